@@ -10,6 +10,7 @@ _HOMES = {
     "InputError": "files",
     "load_treebank": "trees.treebank",
     "treebank_or_sample": "widgets.fallback",
+    "dependencies_or_sample": "widgets.fallback",
     "read_trees": "trees.read",
     "trees_from_string": "trees.read",
     "one_line": "trees.write",

@@ -15,7 +15,10 @@ from cky_course.grading.plain import to_plain
 from cky_course.grading.questions import cases_for
 from cky_course.grading.results import Mark
 
-STRICT_LOADERS = {"treebank_or_sample": "load_treebank"}
+STRICT_LOADERS = {
+    "treebank_or_sample": "load_treebank",
+    "dependencies_or_sample": "load_dependencies",
+}
 LONGEST_FEEDBACK = 300_000
 UNREADABLE = Verdict("failed", "Your result is not in the form asked for.")
 HIDDEN = "Your code passes the notebook's check, but not all of our further cases of the same kind."

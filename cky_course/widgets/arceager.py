@@ -15,6 +15,7 @@ from cky_course.display.transitions import costs_html, piles_html, progress_html
 from cky_course.files import InputError
 from cky_course.trees.tokenise import split_words
 from cky_course.widgets.panel import Panel
+from cky_course.widgets.patience import patiently
 
 Transition = Callable[[DepContext, set[tuple[str, str]]], object]
 MAX_WORDS = 40
@@ -106,7 +107,7 @@ class ArcEagerWidget(Panel):
         if not self.transitions:
             return parser.try_move(move)
         any_arc = set(product(parser.ctx.words, parser.ctx.words))
-        return self.transitions[move](parser.ctx, any_arc)
+        return patiently(self.transitions[move], parser.ctx, any_arc)
 
     def _costs(self, ctx: DepContext) -> dict[int, int]:
         if not self.gold or ctx.is_buffer_empty():
@@ -150,6 +151,8 @@ class ArcEagerWidget(Panel):
             action()
         except NotImplementedError:
             self.remark = "Write this transition above, then run its cell and this one again."
+        except InputError as error:
+            self.remark = f"No move: {error}."
         except (Exception, SystemExit) as error:  # a student's bug must not end the game
             self.remark = f"The code raised {type(error).__name__}: {error}"
         self.refresh()

@@ -1,9 +1,6 @@
 """A typed grammar on its way to Chomsky normal form."""
 
-import sys
-import time
 from collections.abc import Callable
-from typing import Any
 
 import ipywidgets
 
@@ -14,6 +11,7 @@ from cky_course.grammar.cnf import remove_empty_rules, remove_unit_rules, split_
 from cky_course.grammar.read import grammar_from_string
 from cky_course.grammar.rule_table import RuleTable, as_table, is_table
 from cky_course.widgets.panel import Panel
+from cky_course.widgets.patience import patiently
 
 Conversion = Callable[[RuleTable], RuleTable]
 
@@ -29,7 +27,6 @@ STEPS = {
     "3. Unit rules": "Where unit rules led from A down to B, A gets the other rules of B.",
 }
 MAX_RULES, MAX_CHILDREN = 100, 8
-PATIENCE = 1  # seconds, for a student's function
 
 
 class ConversionWidget(Panel):
@@ -66,19 +63,7 @@ class ConversionWidget(Panel):
 
 
 def attempt(convert: Conversion, rules: RuleTable) -> RuleTable:
-    """Run a student's function against the clock: a cycle of unit rules may well trap it."""
-    deadline, earlier = time.process_time() + PATIENCE, sys.gettrace()
-
-    def watch(*_event: Any) -> Any:
-        if time.process_time() > deadline:
-            raise InputError("your function was stopped, as it may be following a cycle for ever")
-        return watch
-
-    sys.settrace(watch)
-    try:
-        result = convert(dict(rules))
-    finally:
-        sys.settrace(earlier)
+    result = patiently(convert, dict(rules))
     if not is_table(result):
         raise InputError("your function should return a dict of (parent, children): probability")
     return result

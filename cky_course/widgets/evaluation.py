@@ -19,6 +19,7 @@ from cky_course.files import InputError
 from cky_course.trees.node import Node, nltk_tree, subtrees, words_of
 from cky_course.trees.read import scan_trees
 from cky_course.widgets.panel import Panel
+from cky_course.widgets.patience import patiently
 
 GOLD = """\
 (S (NP (NP (A old) (N men))
@@ -113,10 +114,13 @@ class EvaluationWidget(Panel):
             values: list[float | None] = [None] * size
             try:
                 if function:
-                    values = [*_numbers(function(deepcopy(gold), deepcopy(predicted)), size)]
+                    result = patiently(function, deepcopy(gold), deepcopy(predicted))
+                    values = [*_numbers(result, size)]
             except NotImplementedError:
                 notes.append(f"{name}: write your answer above, then run this cell again.")
-            except (Exception, SystemExit, KeyboardInterrupt) as error:
+            except InputError as error:
+                notes.append(f"{name}: {error}.")
+            except (Exception, SystemExit) as error:
                 notes.append(f"{name}: {type(error).__name__}: {error}"[:300])
             figures += values
         return _formatted(figures)

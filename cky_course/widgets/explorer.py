@@ -23,6 +23,7 @@ from cky_course.grammar.read import grammar_from_string
 from cky_course.trees.node import ROOT, Node
 from cky_course.trees.tokenise import tokenise
 from cky_course.widgets.panel import Panel
+from cky_course.widgets.patience import patiently
 
 MAX_WORDS = 40
 SAMPLES = 3
@@ -73,7 +74,7 @@ class GrammarExplorer(Panel):
     def _load(self) -> Choices:
         source = self._source
         if callable(source):
-            return choices_from_rules(source())
+            return choices_from_rules(patiently(source))
         grammar = grammar_from_string(source) if isinstance(source, str) else source
         self._start = grammar.start
         return choices_of(grammar)

@@ -1,10 +1,14 @@
 """Letting a notebook run on the bundled sample when it cannot have the corpus that it wanted."""
 
+from collections.abc import Callable
+from functools import partial
 from html import escape
 
 from IPython.display import HTML, display
 
 from cky_course.corpora.cache import MissingCorpus
+from cky_course.dependency.tree import DependencyTree
+from cky_course.dependency.treebank import load_dependencies
 from cky_course.files import PathLike
 from cky_course.trees.treebank import Treebank, load_treebank
 
@@ -17,8 +21,17 @@ BANNER = (
 
 def treebank_or_sample(name: str, path: PathLike | None = None) -> Treebank:
     """The treebank if it can be had; otherwise the sample, under a banner that says so."""
+    return _or_banner(partial(load_treebank, name, path), name) or load_treebank("sample")
+
+
+def dependencies_or_sample(name: str) -> Treebank[DependencyTree]:
+    """The same, for a dependency treebank."""
+    return _or_banner(partial(load_dependencies, name), name) or load_dependencies("sample")
+
+
+def _or_banner(load: Callable[[], Treebank], name: str) -> Treebank | None:
     try:
-        return load_treebank(name, path)
+        return load()
     except MissingCorpus:
         display(HTML(BANNER.format(name=escape(name))))
-        return load_treebank("sample")
+        return None

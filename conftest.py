@@ -14,6 +14,7 @@ for variable in ("CKY_COURSE_DATA", "CKY_COURSE_CONFORMANCE"):
         os.environ[variable] = str(Path(os.environ[variable]).resolve())
 
 
-def pytest_sessionstart():
+def pytest_sessionstart(session):
     """Otherwise whichever notebook ran first would have the compiler's notice in its output."""
-    warm_up()
+    if not hasattr(session.config, "workerinput"):  # parallel workers start after this
+        warm_up()

@@ -14,6 +14,7 @@ from pathlib import Path
 CHECKOUT = Path(__file__).resolve().parent
 VENV = Path(os.environ.get("CKY_COURSE_VENV") or CHECKOUT / ".venv").resolve()
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PYTEST = ["pytest", "--numprocesses=auto", "--maxprocesses=4"]
 
 
 def install(extras: str) -> None:
@@ -35,7 +36,7 @@ def main(arguments: "list[str]") -> int:
         sys.exit("The course needs Python 3.11 or later.")
     is_test = arguments[:1] == ["test"]
     install("[test]" if is_test else "")
-    command = ["pytest", *arguments[1:]] if is_test else ["cky_course", *(arguments or ["lab"])]
+    command = [*PYTEST, *arguments[1:]] if is_test else ["cky_course", *(arguments or ["lab"])]
     # As if activated, so that `!cky-course ...` works in notebooks and in Jupyter's terminal.
     os.environ["PATH"] = f"{PYTHON.parent}{os.pathsep}{os.environ.get('PATH', '')}"
     if is_test:

@@ -7,6 +7,7 @@ from pathlib import Path
 PACKAGE = Path(__file__).parent
 PACKED_COURSE = PACKAGE / "course"  # exists only in an installed wheel
 # Hides nbgrader's menus: they are for its own exchange, and "Validate" does not run our checks.
+# Also mends slide mode, which otherwise scrolls titles away, covers controls and ignores keys.
 JUPYTER_CONFIG = PACKAGE / "jupyter"
 STUDENT_FOLDERS = ("notebooks", "exercises")
 INDEX = "notebooks/index.ipynb"

@@ -5,19 +5,15 @@ from cky_course import indented, load_treebank, normalise, one_line
 from cky_course.grading.feedback import check
 from cky_course.grading.notebook import grade_notebook, load_masters
 from cky_course.grading.questions.trees import QUESTIONS
-from tests.grading.notebooks import ROOT, answers
+from tests.grading.notebooks import ROOT, answers, checker
 
 SOLUTION = ROOT / "solutions" / "01-trees-exercise.ipynb"
-FUNCTIONS = {"read": "read_trees", "oneline": "one_line"}
-
-
-def verdict_on(question, names):
-    return check(f"trees-{question}", names[FUNCTIONS.get(question, question)])
+verdict_on = checker(SOLUTION)
 
 
 @pytest.mark.parametrize("question", QUESTIONS)
 def test_the_solution_passes(question):
-    assert verdict_on(question, answers(SOLUTION)).passed
+    assert verdict_on(question).passed
 
 
 def test_the_solution_agrees_with_the_package_on_the_whole_sample():
@@ -66,7 +62,7 @@ SLIPS = {
 @pytest.mark.parametrize("slip", SLIPS)
 def test_a_typical_slip_gets_its_hint(slip):
     question, old, new, feedback = SLIPS[slip]
-    verdict = verdict_on(question, answers(SOLUTION, (old, new)))
+    verdict = verdict_on(question, (old, new))
     assert verdict.status == "failed"
     assert feedback in f"{verdict.message} {verdict.hint}"
 

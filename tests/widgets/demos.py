@@ -1,0 +1,45 @@
+"""Every widget of the lecture demos, and what a user can do to it."""
+
+from functools import cache, partial
+from html import escape
+from pathlib import Path
+
+import ipywidgets
+import nbformat
+
+DEMOS = Path(__file__).parents[2] / "notebooks" / "lecture-demos.ipynb"
+
+
+@cache
+def demo_widgets():
+    names, widgets = {}, {}
+    for cell in nbformat.read(DEMOS, as_version=4).cells:
+        if cell.id.startswith("demo-"):
+            set_up, _, last_line = cell.source.rpartition("\n")
+            exec(set_up, names)
+            widget = eval(last_line, names)
+            widgets[type(widget).__name__] = widget
+        elif cell.cell_type == "code":
+            exec(cell.source, names)
+    return widgets
+
+
+def controls(widget, kind):
+    if isinstance(widget, kind):
+        yield widget
+    for child in getattr(widget, "children", ()):
+        yield from controls(child, kind)
+
+
+def typists(widget):
+    """For each box, a function that types into it."""
+    if not hasattr(widget, "children"):  # the chart draws its own box
+        return [partial(setattr, widget, "sentence")]
+    boxes = controls(widget, (ipywidgets.Text, ipywidgets.Textarea))
+    return [partial(setattr, box, "value") for box in boxes]
+
+
+def shown(widget):
+    if hasattr(widget, "picture"):
+        return widget.picture.value
+    return widget.view["table"] + widget.view["tree"] + escape(widget.view["message"])

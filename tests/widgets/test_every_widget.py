@@ -1,0 +1,48 @@
+"""Whatever the room calls out, and whatever a student writes, every widget answers in words."""
+
+import pytest
+
+import cky_course as cky
+from cky_course.files import InputError
+from cky_course.widgets.patience import patiently
+from tests.widgets.demos import demo_widgets, shown, typists
+
+NAMES = [name for name, home in cky._HOMES.items() if "widgets." in home and name[0].isupper()]
+CALLED_OUT = {
+    "nothing": "",
+    "blanks": " \t",
+    "unknown words": "Zxq blorfs the wug.",
+    "brackets": ") a ( [b] {c}",
+    "emoji": "The 🐕 barks 👩‍👩‍👧",
+    "200 words": "the dog " * 100,
+    "broken grammar": "S -> NP VP [x]\nNP -> -> 'a",
+    "markup": '<blink>"a"</blink> &amp; (<blink> <blink>)',
+    "a tree of markup": "(<blink> (<blink> <blink>))",
+}
+
+
+def test_the_lecture_demos_have_every_widget():
+    assert sorted(demo_widgets()) == sorted(NAMES)
+
+
+@pytest.mark.parametrize("text", CALLED_OUT)
+@pytest.mark.parametrize("name", NAMES)
+def test_odd_text_gets_an_answer(name, text):
+    widget = demo_widgets()[name]
+    for type_in in typists(widget):
+        type_in(CALLED_OUT[text])
+        assert shown(widget)
+        assert "raised" not in shown(widget) and "<blink>" not in shown(widget)
+
+
+def test_an_endless_loop_is_stopped_even_if_it_catches_errors():
+    def stubborn():
+        while True:
+            try:  # noqa: SIM105
+                sum(range(100))
+            except Exception:
+                pass
+
+    with pytest.raises(InputError, match="was stopped"):
+        patiently(stubborn, seconds=0.05)
+    assert patiently(sum, [1, 2]) == 3

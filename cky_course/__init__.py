@@ -47,6 +47,7 @@ _HOMES = {
     "load_dependency_parser": "dependency.model_file",
     "load_dependencies": "dependency.treebank",
     "prepare_relations": "relations.stand_in",
+    "load_relations": "relations.folder",
     "read_sentences": "relations.sentences",
     "find_candidates": "relations.candidates",
     "train_extractor": "relations.extractor",
@@ -64,6 +65,7 @@ _HOMES = {
     "ChartWidget": "widgets.chart",
     "EvaluationWidget": "widgets.evaluation",
     "ArcEagerWidget": "widgets.arceager",
+    "RelationWidget": "widgets.relations",
 }
 __all__ = sorted(_HOMES)
 

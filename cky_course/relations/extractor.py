@@ -58,8 +58,12 @@ class Extractor(Drawn):
 
     def weights(self) -> dict[str, float]:
         """Each feature's weight, from the most for nationality to the most against."""
-        weights = zip(self.vectoriser.get_feature_names_out(), self.classifier.coef_[0].tolist())
-        return dict(sorted(weights, key=lambda item: -item[1]))
+        return weights_of(self.vectoriser, self.classifier)
+
+
+def weights_of(vectoriser: CountVectorizer, classifier: LogisticRegression) -> dict[str, float]:
+    weights = zip(vectoriser.get_feature_names_out(), classifier.coef_[0].tolist())
+    return dict(sorted(weights, key=lambda item: -item[1]))
 
 
 def train_extractor(
@@ -88,29 +92,29 @@ def train_extractor(
     splits = [np.array(assign_folds(candidates, FOLDS, seed * REPEATS + i)) for i in range(repeats)]
     trials, validations = {}, {}
     for c in C_VALUES:
-        held_out = np.mean([_cross_validated(rows, answers, x, c) for x in splits], 0).tolist()
+        held_out = np.mean([cross_validated(rows, answers, x, c) for x in splits], 0).tolist()
         for pooling in POOLINGS:
             validation = Validation(pool(candidates, held_out, known, pooling), gold)
             f1, threshold = validation.best()
             settings = Settings(c, pooling, threshold)
             trials[settings], validations[settings] = f1, validation
     best = max(trials, key=trials.__getitem__)
-    classifier = _fit(rows, answers, best.c)
+    classifier = fit(rows, answers, best.c)
     return Extractor(
         known, groups, candidates, vectoriser, classifier, best, trials, validations[best]
     )
 
 
-def _cross_validated(rows: Any, answers: Any, folds: Any, c: float) -> list[float]:
+def cross_validated(rows: Any, answers: Any, folds: Any, c: float) -> list[float]:
     held_out = np.full(len(answers), answers.mean())  # all that a fold of one class can tell
     for fold in np.unique(folds):
         rest = folds != fold
         if len(np.unique(answers[rest])) == 2:
-            held_out[~rest] = _probabilities(_fit(rows[rest], answers[rest], c), rows[~rest])
+            held_out[~rest] = _probabilities(fit(rows[rest], answers[rest], c), rows[~rest])
     return held_out.tolist()
 
 
-def _fit(rows: Any, answers: Any, c: float) -> LogisticRegression:
+def fit(rows: Any, answers: Any, c: float) -> LogisticRegression:
     # The dual solver's time grows in step with the data. The default one's grows faster.
     model = LogisticRegression(C=c, solver="liblinear", dual=True, tol=0.1, random_state=0)
     return model.fit(rows, answers)

@@ -1,0 +1,91 @@
+"""The relation widget: move the threshold, and see which pairs are then wrong."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any
+
+import ipywidgets
+
+from cky_course.display.relations import threshold_html
+from cky_course.files import InputError
+from cky_course.relations.analysis import Study, study
+from cky_course.relations.candidates import Candidate, find_candidates
+from cky_course.relations.countries import Countries
+from cky_course.relations.features import features_of
+from cky_course.relations.sentences import Entity, Sentence, sentences_from
+from cky_course.relations.stand_in import Record
+from cky_course.widgets.panel import Panel
+from cky_course.widgets.patience import patiently
+
+RECORDS_A_SECOND = 200  # slower than this is taken for an endless loop
+
+
+class RelationWidget(Panel):
+    """Cross-validated scores, weights and errors on training records. It trains only once.
+
+    Give both `candidates(record)` and `features(record, person, place)`, which work on the
+    records' own dicts, or neither, to use the package's.
+    """
+
+    def __init__(
+        self,
+        records: list[Record],
+        candidates: Callable[..., Any] | None = None,
+        features: Callable[..., Any] | None = None,
+    ) -> None:
+        if (candidates is None) != (features is None):
+            raise InputError("give both candidates and features, or neither")
+        self._records, self._functions = records, (candidates, features)
+        self._failure: BaseException | None = None
+        style = {"description_width": "initial"}
+        self.threshold = ipywidgets.IntSlider(
+            50, min=1, max=99, description="Threshold, %", style=style, layout={"width": "32em"}
+        )
+        self.page = ipywidgets.BoundedIntText(
+            1, min=1, max=9999, description="Page of errors", style=style, layout={"width": "13em"}
+        )
+        super().__init__(ipywidgets.HBox([self.threshold, self.page]))
+
+    def draw(self) -> str:
+        if self._failure:  # or each step of the slider would run the broken code again
+            raise self._failure
+        try:
+            result = self._study
+        except (Exception, SystemExit) as error:
+            self._failure = error
+            raise
+        return threshold_html(result, self.threshold.value / 100, self.page.value)
+
+    @cached_property
+    def _study(self) -> Study:
+        sentences = sentences_from(self._records)
+        if self._functions[0] is None:
+            known = Countries()
+            return study(sentences, {c: features_of(c, known) for c in find_candidates(sentences)})
+        seconds = 2 + len(sentences) / RECORDS_A_SECOND
+        described = patiently(self._describe, sentences, *self._functions, seconds=seconds)
+        return study(sentences, described)
+
+    def _describe(
+        self, sentences: list[Sentence], candidates: Callable, features: Callable
+    ) -> dict[Candidate, list[str]]:
+        described = {}
+        distinct = {s._replace(relation=None): x for s, x in zip(sentences, self._records)}
+        for sentence, labelled in distinct.items():
+            record = {key: value for key, value in labelled.items() if key != "relation"}
+            spans = record["entities"]
+            for pair in _listed(candidates(record), tuple | list, "candidates", "pairs"):
+                if len(pair) != 2 or any(entity not in spans for entity in pair):
+                    raise InputError("each candidate should be two of the sentence's entities")
+                person, place = (Entity(x["start"], x["end"], x["label"]) for x in pair)
+                names = _listed(features(record, *pair), str, "features", "strings")
+                described[Candidate(sentence, person, place)] = names
+        return described
+
+
+def _listed(result: object, kind: Any, function: str, items: str) -> list[Any]:
+    if isinstance(result, Iterable) and not isinstance(result, str | dict):
+        values = list(result)
+        if all(isinstance(value, kind) for value in values):
+            return values
+    raise InputError(f"{function} should return a list of {items}")

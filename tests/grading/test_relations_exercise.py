@@ -1,0 +1,108 @@
+from pathlib import Path
+from random import Random
+from runpy import run_path
+
+import nbformat
+import pytest
+
+from cky_course import InputError, load_relations, prepare_relations, score_pairs
+from cky_course.grading.calling import call
+from cky_course.grading.cases import judge
+from cky_course.grading.questions.relations import QUESTIONS, TARGET, f1_cases
+from cky_course.relations.analysis import baselines
+from cky_course.relations.pairs import pairs_csv, scan_pairs
+from cky_course.relations.sentences import sentences_from
+from tests.grading.notebooks import ROOT, answers, checker
+
+SOLUTION = ROOT / "solutions" / "09-relations-exercise.ipynb"
+HIDDEN = run_path(str(ROOT / "solutions" / "hidden" / "relations.py"))["HIDDEN"]
+small_verdict_on = checker(SOLUTION)
+
+
+def verdicts(cases, function):
+    return [judge(case, call(function, case.arguments, case.seconds)) for case in cases]
+
+
+def verdict_on(question, *edits):
+    if question != "f1":
+        return small_verdict_on(question, *edits)
+    return verdicts(f1_cases(load_relations()), answers(SOLUTION, *edits)["extract"])[0]
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_the_solution_passes(question):
+    assert verdict_on(question).passed
+
+
+EVERY = "for person in people for place in places"
+MASK = 'words[i] = entity["label"]'
+WRITE = 'csv.writer(stream).writerows([("PERSON", "GPE"), *distinct.values()])'
+JOIN = 'stream.write("\\n".join(map(",".join, [("PERSON", "GPE"), *distinct.values()])))'
+RESULT = "q3_csv(reaching(pairs, chances, threshold))"
+# slip: (question, the solution's text, what replaces it, what the feedback must say)
+SLIPS = {
+    "zipped": ("candidates", EVERY, "for person, place in zip(people, places)", "each place"),
+    "any entity": ("candidates", '== "GPE"', '!= "PERSON"', "Only a PERSON"),
+    "no words": ("features", "for i in gap]", "for i in ()]", "words between"),
+    "names kept": ("features", MASK, "pass", "name"),
+    "own name only": (
+        "features",
+        'entity in sentence["entities"]:',
+        "entity in [person]:",
+        "other",
+    ),
+    "peeks": ("features", "[*found,", "[*found, str(sentence.get('relation')),", "the answer"),
+    "not strings": ("features", "[*found,", "[*found, 3,", "list of strings"),
+    "by position": ("folds", "fold_of[surname] for", "i % k for i in range(len(people))] #", "two"),
+    "full names": ("folds", "name.lower().split()[-1]", "name.lower()", "last word"),
+    "capitals": ("folds", "name.lower().split()", "name.split()", "lower case"),
+    "lopsided": ("folds", "i % k", "min(i, k - 1)", "twice its share"),
+    "no header": ("csv", '("PERSON", "GPE"), ', "", "first line"),
+    "unquoted": ("csv", WRITE, JOIN, "quoting"),
+    "every pair": ("f1", RESULT, "q3_csv(pairs)", "false pairs"),
+    "too shy": ("f1", RESULT, "q3_csv(reaching(pairs, chances, 0.97)[:5] or pairs[:3])", "missed"),
+    "not text": ("f1", RESULT, "pairs", "q3_csv(pairs)"),
+    "refitted": ("f1", "vectoriser.transform", "vectoriser.fit_transform", "training alone"),
+}
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_a_typical_slip_gets_its_hint(slip):
+    question, old, new, feedback = SLIPS[slip]
+    verdict = verdict_on(question, (old, new))
+    assert verdict.status == "failed"
+    assert feedback in f"{verdict.message} {verdict.hint}"
+
+
+def test_other_right_answers_pass():
+    assert verdict_on("candidates", (EVERY, "for place in places for person in people")).passed
+    assert verdict_on("folds", ("dict.fromkeys(surnames)", "sorted({*surnames})")).passed
+    assert verdict_on("csv", ("writer(stream)", "writer(stream, quoting=csv.QUOTE_ALL)")).passed
+    assert verdict_on("f1", ("max(trials, key=trials.get)", "1, 0.5")).passed
+
+
+def test_the_target_is_well_above_the_baselines():
+    data = load_relations()
+    scores = [score_pairs(data.gold, x).f1 for x in baselines(sentences_from(data.test)).values()]
+    assert max(scores) < TARGET - 8
+
+
+def test_remembered_answers_fail_once_people_are_renamed():
+    text = pairs_csv(load_relations().gold)
+    assert {v.metric for v in verdicts(HIDDEN["f1"](Random(0)), lambda *_: text)} == {0}
+
+
+def test_the_file_is_written_only_on_request_and_from_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match="sents_parsed_train"):
+        load_relations("my data")
+    prepare_relations("my data", "sample")
+    gold = load_relations("my data").gold
+    Path("my data/test_gold.csv").unlink()
+    names = answers(SOLUTION) | {"data": load_relations("my data")}
+    assert names["data"].gold is None
+    cell = next(c.source for c in nbformat.read(SOLUTION, as_version=4).cells if c.id == "save")
+    exec(cell, names)
+    assert not Path("q3.csv").exists()
+    exec(cell.replace("False", "True"), names)
+    assert score_pairs(gold, scan_pairs(Path("q3.csv").read_text(), "q3.csv")).f1 >= TARGET

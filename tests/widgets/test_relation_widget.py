@@ -1,0 +1,71 @@
+import re
+
+import pytest
+
+from cky_course import RelationWidget, load_relations
+from cky_course.grading.questions.relations import pairs_in
+
+
+@pytest.fixture
+def train():
+    return load_relations().train
+
+
+def next_word(sentence, person, place):
+    return [f"<b>&{word}" for word in sentence["tokens"][place["end"] :][:1]]
+
+
+def figure(widget, name):
+    return float(re.search(rf"{name} ([\d.]+)", widget.picture.value)[1])
+
+
+def test_the_threshold_trades_recall_for_precision(train):
+    widget = RelationWidget(train)
+    widget.threshold.value = 5
+    precision, recall = figure(widget, "Precision"), figure(widget, "Recall")
+    widget.threshold.value = 90
+    assert figure(widget, "Precision") > precision
+    assert figure(widget, "Recall") < recall
+    widget.page.value = 2
+    assert "Missed pairs: 4-6 of" in widget.picture.value
+    widget.page.value = 999
+    assert re.search(r"Missed pairs: \d+-(\d+) of \1<", widget.picture.value)
+
+
+@pytest.mark.parametrize("features", [next_word, lambda *_: 1 / 0])
+def test_the_slider_runs_no_code_again_and_labels_are_withheld(train, features):
+    seen = []
+    widget = RelationWidget(train, lambda s: seen.append(s) or pairs_in(s), features)
+    assert seen
+    assert not any("relation" in sentence for sentence in seen)
+    seen.clear()
+    widget.threshold.value = 20
+    assert not seen
+
+
+def test_a_true_pair_that_is_no_candidate_is_missed_and_text_stays_text(train):
+    widget = RelationWidget(train, lambda s: pairs_in(s)[:1], next_word)
+    widget.threshold.value = 1
+    assert figure(widget, "Recall") < 100
+    assert "(score 0.00)" in widget.picture.value
+    assert "&lt;b&gt;&amp;" in widget.picture.value
+
+
+def blank(*_):
+    raise NotImplementedError
+
+
+@pytest.mark.parametrize(
+    ("candidates", "features", "line"),
+    [
+        (blank, blank, "Write your answer"),
+        (lambda s: None, next_word, "list of pairs"),
+        (lambda s: [("Ada", "Peru")], next_word, "two of the"),
+        (lambda s: [], next_word, "needs candidates"),
+        (pairs_in, lambda *_: "word", "list of strings"),
+        (pairs_in, lambda *_: [], "any features"),
+        (pairs_in, lambda s, *_: s["relation"], "KeyError"),
+    ],
+)
+def test_a_bug_becomes_a_line(train, candidates, features, line):
+    assert line in RelationWidget(train, candidates, features).picture.value

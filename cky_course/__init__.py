@@ -66,6 +66,7 @@ _HOMES = {
     "EvaluationWidget": "widgets.evaluation",
     "ArcEagerWidget": "widgets.arceager",
     "RelationWidget": "widgets.relations",
+    "AttachmentWidget": "widgets.attachment",
 }
 __all__ = sorted(_HOMES)
 

@@ -1,12 +1,13 @@
 """Arc diagrams: the words in a row, with an arrow from each head to its dependent."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from html import escape
 from unicodedata import east_asian_width
 
 from cky_course.dependency.tree import MISSING, DependencyTree
 from cky_course.display.layout import as_image, paragraph, to_html
 
+Arcs = Sequence[tuple[int, int, str]]
 MAX_WORDS = 200
 WORD_SIZE, SMALL_SIZE, STEP, GAP = 17, 13, 26, 18  # pixels
 
@@ -19,32 +20,20 @@ def dependency_html(tree: DependencyTree) -> str:
     return as_image(svg, f"Dependencies of: {' '.join(tree.words)}")
 
 
-def arcs_svg(
-    words: Sequence[str], arcs: Sequence[tuple[int, int, str]], tags: Sequence[str] = ()
-) -> str:
-    """Arcs are (head, dependent, label), with words counted from 1. They may cross."""
+def arcs_svg(words: Sequence[str], arcs: Arcs, tags: Sequence[str] = (), rivals: Arcs = ()) -> str:
+    """Arcs are (head, dependent, label), with words counted from 1. They may cross.
+
+    `rivals` hang below the words. Those that are not among `arcs` are dashed, and get a cross.
+    """
     tags = [tag * (tag != MISSING) for tag in tags] or [""] * len(words)
-    levels = _levels([arc[:2] for arc in arcs if arc[0]])
-    middles = _middles(words, tags, arcs)
-    floor = (max(levels.values(), default=0) + 1) * STEP + SMALL_SIZE
-    parts = []
+    wrong = {dependent for _, dependent, _ in {*rivals} - {*arcs}}
+    rivals = [(head, word, "✗ " * (word in wrong) + label) for head, word, label in rivals]
+    middles = _middles(words, tags, [*arcs, *rivals])
+    floor, parts = _reach(arcs), []
     for word, tag, x in zip(words, tags, middles[1:]):
         parts += [_text(word, x, floor + 20, WORD_SIZE), _text(tag, x, floor + 38, SMALL_SIZE)]
-    for head, dependent, label in arcs:
-        end = middles[dependent]
-        if head:
-            top, side = floor - levels[head, dependent] * STEP, 1 if head < dependent else -1
-            begin, bend = middles[head] + 6 * side, 7 * side
-            path = (
-                f"M{begin} {floor}V{top + 7}q0 -7 {bend} -7H{end - bend}q{bend} 0 {bend} 7V{floor}"
-            )
-        else:
-            top, begin = SMALL_SIZE + 4, end
-            path = f"M{end} {top}V{floor}"
-        parts.append(f'<path d="{path}" fill="none" stroke="currentColor" stroke-width="1.3"/>')
-        parts.append(f'<path d="M{end} {floor + 1}l-4 -8h8z"/>')
-        parts.append(_text(label * (label != MISSING), (begin + end) // 2, top - 4, SMALL_SIZE))
-    size = f'width="{middles[-1]}" height="{floor + 46}"'
+    parts += _arrows(arcs, middles, floor, 1) + _arrows(rivals, middles, floor + 46, -1, wrong)
+    size = f'width="{middles[-1]}" height="{floor + 46 + (_reach(rivals) if rivals else 0)}"'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" '
         f'aria-label="{_xml(" ".join(words))}" fill="currentColor" font-family="sans-serif" '
@@ -52,10 +41,37 @@ def arcs_svg(
     )
 
 
-def _levels(arcs: list[tuple[int, int]]) -> dict[tuple[int, int], int]:
+def _arrows(
+    arcs: Arcs, middles: list[int], floor: int, up: int, dashed: Container[int] = ()
+) -> list[str]:
+    """`up` is 1 for arcs that stand on the floor, and -1 for those that hang from it."""
+    levels, reach, parts = _levels(arcs), _reach(arcs), []
+    for head, dependent, label in arcs:
+        end = middles[dependent]
+        if head:
+            top, side = floor - up * levels[head, dependent] * STEP, 1 if head < dependent else -1
+            begin, bend, rise = middles[head] + 6 * side, 7 * side, 7 * up
+            path = f"M{begin} {floor}V{top + rise}q0 {-rise} {bend} {-rise}"
+            path += f"H{end - bend}q{bend} 0 {bend} {rise}V{floor}"
+        else:
+            top, begin = floor - up * (reach - SMALL_SIZE - 4), end
+            path = f"M{end} {top}V{floor}"
+        pen = '"2.5" stroke-dasharray="6 3"' if dependent in dashed else '"1.3"'
+        parts.append(f'<path d="{path}" fill="none" stroke="currentColor" stroke-width={pen}/>')
+        parts.append(f'<path d="M{end} {floor + up}l-4 {-8 * up}h8z"/>')
+        y = top - 4 if up == 1 else top + SMALL_SIZE + 1
+        parts.append(_text(label * (label != MISSING), (begin + end) // 2, y, SMALL_SIZE))
+    return parts
+
+
+def _reach(arcs: Arcs) -> int:
+    return (max(_levels(arcs).values(), default=0) + 1) * STEP + SMALL_SIZE
+
+
+def _levels(arcs: Arcs) -> dict[tuple[int, int], int]:
     """Each arc is drawn above all the shorter ones that it overlaps."""
     levels: dict[tuple[int, int], int] = {}
-    for arc in sorted(arcs, key=lambda arc: abs(arc[0] - arc[1])):
+    for arc in sorted((arc[:2] for arc in arcs if arc[0]), key=lambda arc: abs(arc[0] - arc[1])):
         below = [
             n for other, n in levels.items() if min(other) < max(arc) and min(arc) < max(other)
         ]
@@ -63,9 +79,7 @@ def _levels(arcs: list[tuple[int, int]]) -> dict[tuple[int, int], int]:
     return levels
 
 
-def _middles(
-    words: Sequence[str], tags: Sequence[str], arcs: Sequence[tuple[int, int, str]]
-) -> list[int]:
+def _middles(words: Sequence[str], tags: Sequence[str], arcs: Arcs) -> list[int]:
     """0, each word's x, and the right edge, with room for every word, tag and label."""
     widths = [
         0,

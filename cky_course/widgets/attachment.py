@@ -1,0 +1,193 @@
+"""Error analysis: from the errors of a label or a distance to the sentences that have them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+import anywidget
+import ipywidgets
+
+from cky_course.dependency.parser import DependencyParser
+from cky_course.dependency.tree import DependencyTree
+from cky_course.display.arcs import arcs_svg
+from cky_course.display.layout import NO_MATHS, as_image, paragraph, side_by_side
+from cky_course.evaluation.attachment import attachment_scores, is_word
+from cky_course.files import InputError
+from cky_course.trees.tokenise import split_words
+from cky_course.widgets.panel import Panel
+from cky_course.widgets.patience import patiently
+
+MAX_WORDS, ROWS, EXPLAINED = 100, 7, 4
+DISTANCES = ("1", "2", "3 to 6", "7 or more", "root")
+SCROLLS = 'tabindex="0" data-lm-suppress-shortcuts="true" style="overflow-x:auto"'
+
+
+class Word(NamedTuple):
+    """A scored word, with the label and the length of its gold arc."""
+
+    sentence: int
+    id: int
+    label: str
+    distance: str
+    is_wrong: bool
+
+
+class ArrowKeys(anywidget.AnyWidget):
+    """Invisible. It keeps the arrow keys for the lists beside it: JupyterLab would take them."""
+
+    _esm = """export default { render({ el }) {
+      const keep = ({ target }) => {
+        if (el.parentNode?.contains(target)) target.dataset.lmSuppressShortcuts = "true";
+      };
+      document.addEventListener("focusin", keep);
+      return () => document.removeEventListener("focusin", keep);
+    } }"""
+
+
+class AttachmentWidget(Panel):
+    """A parser's errors on some gold trees, and its tree for a typed sentence.
+
+    `parser` is a trained parser, which predicts its own tags, or a function from a list of words
+    to a (head, label) pair for each.
+    """
+
+    def __init__(
+        self,
+        parser: DependencyParser | Callable[[list[str]], Any],
+        gold: Iterable[DependencyTree] = (),
+        sentence: str = "",
+    ) -> None:
+        self._parser, self._gold = parser, list(gold)
+        self._predicted: list[DependencyTree] = []
+        self._words: list[Word] = []
+        self._summary = self._svg = ""
+        self._is_syncing = False
+        self.label, self.distance, self.example = (
+            ipywidgets.Select(description=name, rows=ROWS, layout={"width": width})
+            for name, width in [("Label", "32%"), ("Distance", "32%"), ("Sentence", "34%")]
+        )
+        self.sentence = ipywidgets.Text(
+            sentence, description="Or type one", continuous_update=False, layout={"width": "64%"}
+        )
+        lists = ipywidgets.HBox([self.label, self.distance, self.example, ArrowKeys()])
+        super().__init__(*([lists] if self._gold else []), self.sentence)
+
+    def refresh(self, change: Any = None) -> None:
+        if self._is_syncing:
+            return
+        self._is_syncing, self._svg = True, ""
+        try:
+            used = change["owner"] if change else self.sentence
+            if used is not self.sentence:
+                self.sentence.value = ""
+            if used in (self.label, self.distance):  # one at a time, so that the counts hold
+                (self.distance if used is self.label else self.label).index = 0
+                self._list_examples()
+            super().refresh()
+        finally:
+            self._is_syncing = False
+
+    def draw(self) -> str:
+        if self._gold and not self._predicted:  # here, so that a student's bug becomes a line
+            self._analyse()
+        if words := split_words(self.sentence.value):
+            if len(words) > MAX_WORDS:
+                return paragraph(f"That is {len(words):,} words. Try at most {MAX_WORDS}.")
+            (tree,) = self._parse([DependencyTree.from_words(words)])
+            notes = paragraph("Predicted arcs. A typed sentence has no gold tree.")
+            self._svg = arcs_svg(words, tree.arcs, tree.coarse_tags)
+        elif (number := self.example.value) is None:
+            return paragraph("No errors here. " * bool(self._gold) + "Type a sentence, then Enter.")
+        else:
+            gold, tree = self._gold[number], self._predicted[number]
+            tags = [
+                yours if yours in (tag, "_") or tag == "_" else f"{yours}, not {tag}"
+                for tag, yours in zip(gold.coarse_tags, tree.coarse_tags)
+            ]
+            ids = [word.id for word in self._errors() if word.sentence == number]
+            errors = [
+                f"“{gold.words[i - 1]}” is {_role(gold, i)}, not {_role(tree, i)}." for i in ids
+            ]
+            errors[EXPLAINED:] = ["…"] * (len(errors) > EXPLAINED)
+            notes = paragraph(f"{self._summary} Gold arcs are above, predicted ones below.")
+            notes += paragraph(" ".join(errors) or "Every scored word is right.")
+            self._svg = arcs_svg(gold.words, gold.arcs, tags, tree.arcs)
+        scroller = f'<div class="{NO_MATHS}" {SCROLLS}>{self._svg}</div>'
+        return f'<div style="line-height:1.5;contain:inline-size">{notes}{scroller}</div>'
+
+    def still(self) -> str:
+        if not self._svg:
+            return super().still()
+        tables = {
+            box.description: "".join(paragraph(text) for text, _ in box.options[1:ROWS])
+            for box in (self.label, self.distance)
+            if box.options
+        }
+        picture = super().still().replace(self._svg, as_image(self._svg, "Dependency arcs"))
+        return side_by_side(tables) + picture
+
+    def _parse(self, trees: list[DependencyTree]) -> list[DependencyTree]:
+        if isinstance(self._parser, DependencyParser):
+            return self._parser.parse_all(trees, retag=True)
+        return [_tree_from(self._parser, [*tree.words]) for tree in trees]
+
+    def _analyse(self) -> None:
+        predicted = self._parse(self._gold)
+        score = attachment_scores(self._gold, predicted)
+        self._summary = f"Overall: LAS {score.las:.1f}, UAS {score.uas:.1f}, without punctuation."
+        self._words = [
+            Word(number, arc[1], arc[2], _distance(*arc[:2]), arc != yours)
+            for number, (gold, tree) in enumerate(zip(self._gold, predicted))
+            for form, arc, yours in zip(gold.words, gold.arcs, tree.arcs)
+            if is_word(form)
+        ]
+        self._predicted = predicted
+        for box, field in ((self.label, "label"), (self.distance, "distance")):
+            total = Counter(getattr(word, field) for word in self._words)
+            wrong = Counter(getattr(word, field) for word in self._words if word.is_wrong)
+            order = DISTANCES if box is self.distance else [x for x, _ in wrong.most_common()]
+            box.options = [("all", "")] + [
+                (f"{x}: {wrong[x]:,} wrong, {wrong[x] / total[x]:.0%}", x)
+                for x in order
+                if total[x]
+            ]
+            box.index = 0
+        self._list_examples()
+
+    def _errors(self) -> list[Word]:
+        label, distance = self.label.value, self.distance.value
+        wrong = (word for word in self._words if word.is_wrong)
+        return [w for w in wrong if label in ("", w.label) and distance in ("", w.distance)]
+
+    def _list_examples(self) -> None:
+        """Those with errors come first, and the shortest of them, where a cause is easy to see."""
+        counts = Counter(word.sentence for word in self._errors())
+        is_filtered = self.label.value or self.distance.value
+        numbers = counts if is_filtered else range(len(self._gold))
+        self.example.options = [
+            (f"{'✗' if counts[n] else '✓'} {n + 1}. {' '.join(self._gold[n].words)[:80]}", n)
+            for n in sorted(numbers, key=lambda n: (not counts[n], max(len(self._gold[n]), 5)))
+        ]
+        self.example.index = 0 if numbers else None
+
+
+def _distance(head: int, word: int) -> str:
+    return DISTANCES[sum(abs(head - word) >= n for n in (2, 3, 7))] if head else "root"
+
+
+def _role(tree: DependencyTree, word: int) -> str:
+    head, _, label = tree.arcs[word - 1]
+    return f"{label} of “{tree.words[head - 1]}”" if head else label
+
+
+def _tree_from(function: Callable[[list[str]], Any], words: list[str]) -> DependencyTree:
+    tree, ids = DependencyTree.from_words(words), range(len(words) + 1)
+    pairs, heads, labels = patiently(function, words), [], []
+    for pair in pairs if isinstance(pairs, list | tuple) else ():
+        match pair:
+            case [int(head), str(label)] if head in ids:
+                heads.append(head)
+                labels.append(label)
+    if not (heads and len(heads) == len(pairs) == len(tree)):
+        raise InputError(f"the parser must give a (head, label) for each word, not {pairs!r:.80}")
+    return tree.with_arcs(heads, labels)

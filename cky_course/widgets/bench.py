@@ -1,0 +1,122 @@
+"""The experiment bench: change how a grammar is learned, and compare it with earlier ones."""
+
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
+from inspect import signature
+from itertools import product
+from threading import RLock
+from typing import Any
+
+import ipywidgets
+from IPython.display import HTML
+
+from cky_course.display.layout import paragraph
+from cky_course.display.trials import trials_html
+from cky_course.evaluation.trials import MAX_LENGTH, Trial, grammar_from_data, hold_out, try_grammar
+from cky_course.files import InputError
+from cky_course.grammar.learn import CHOICES, Recipe, learn_grammar
+from cky_course.trees.node import Node
+from cky_course.trees.treebank import Treebank
+from cky_course.widgets.panel import Panel
+from cky_course.widgets.patience import patiently
+
+Settings = tuple[Any, ...]  # a value for each option
+OPTIONS = {"vertical": (1, 2, 3), "horizontal": (0, 1, 2, None), **CHOICES}
+BUILD_SECONDS = 60
+
+
+class ExperimentBench(Panel):
+    """Learns from most of `treebank.train`, and scores on the rest. The test trees are not read.
+
+    `build(trees, **settings)` returns (rules, lexicon); without it, `learn_grammar` is used.
+    `options` gives each keyword's menu, which starts at that keyword's default.
+    """
+
+    def __init__(
+        self,
+        treebank: Treebank[Node],
+        build: Callable[..., object] | None = None,
+        options: Mapping[str, Sequence[Any]] = OPTIONS,
+    ) -> None:
+        self._build, self._corpus = build, treebank.name
+        self._train, self._held_out = hold_out(treebank.train)
+        self._runs: dict[Settings, Future[Trial]] = {}
+        # One worker: clicks are answered during a run, and no run slows another's timing.
+        self._worker, self._lock = ThreadPoolExecutor(1), RLock()
+        self.menus, self._choices = {}, {}
+        keywords = signature(build or Recipe).parameters
+        for name, choices in options.items():
+            has_default = name in keywords and keywords[name].default is not keywords[name].empty
+            first = keywords[name].default if has_default else choices[0]
+            self._choices[name] = values = choices if first in choices else [first, *choices]
+            self.menus[name] = ipywidgets.Dropdown(
+                options=[*map(str, values)],  # to a menu, the value None means no selection
+                index=values.index(first),
+                description=name.replace("_", " "),
+                style={"description_width": "initial"},
+                layout={"width": "auto", "margin": "2px 1.2em 2px 0"},
+            )
+        self._defaults = dict(zip(self.menus, self._settings()))
+        wait([self._run(self._settings())])  # so that the still picture has a result
+        super().__init__(ipywidgets.HBox([*self.menus.values()], layout={"flex_flow": "row wrap"}))
+
+    def compare(self, **choices: Sequence[Any]) -> HTML:
+        """A table of every combination of these choices. Other options have their defaults."""
+        if unknown := choices.keys() - self.menus:
+            raise InputError(f"{min(unknown)} is not one of the options: {', '.join(self.menus)}")
+        wanted = product(*(choices.get(name, [value]) for name, value in self._defaults.items()))
+        runs = {settings: self._run(settings) for settings in wanted}
+        wait(runs.values())
+        errors = [error for run in runs.values() if (error := run.exception())]
+        if errors and isinstance(errors[0], NotImplementedError):
+            return HTML(paragraph("Write your answer above, then run the bench and this cell."))
+        note = paragraph(f"Runs that failed: {len(errors)}. {errors[0]!r}") if errors else ""
+        return HTML(self._table(runs, ()) + note)
+
+    def refresh(self, _change: object = None) -> None:
+        """The table stays, even under an error. The worker calls this too, when a run ends."""
+        with self._lock, self.picture.hold_sync():
+            super().refresh()
+            newest_first = dict(reversed(self._runs.copy().items()))
+            self.picture.value += self._table(newest_first, self._settings())
+
+    def draw(self) -> str:
+        settings = self._settings()
+        if settings not in self._runs and all(run.done() for run in self._runs.values()):
+            self._run(settings)  # if the worker is busy, it comes back here when it is free
+        run = self._runs.get(settings)
+        if not (run and run.done()):
+            return paragraph("Running these settings… The result will appear here.")
+        score = run.result().score
+        parts = f"precision {score.precision:.1f} and recall {score.recall:.1f}"
+        return paragraph(f"F1 {score.f1:.1f}, with {parts}.")
+
+    def _settings(self) -> Settings:
+        return tuple(self._choices[name][menu.index] for name, menu in self.menus.items())
+
+    def _run(self, settings: Settings) -> Future[Trial]:
+        with self._lock:
+            if settings not in self._runs:
+                self._runs[settings] = run = self._worker.submit(self._try, settings)
+                if len(self._runs) > 1:  # the first ends before there is a picture
+                    run.add_done_callback(self.refresh)
+            return self._runs[settings]
+
+    def _try(self, settings: Settings) -> Trial:
+        keywords = dict(zip(self.menus, settings))
+        if self._build is None:
+            return try_grammar(learn_grammar(self._train, **keywords), self._held_out)
+        trees = [tree.copy(deep=True) for tree in self._train]  # a bug must not spoil the treebank
+        data = patiently(partial(self._build, trees, **keywords), seconds=BUILD_SECONDS)
+        return try_grammar(grammar_from_data(data), self._held_out)
+
+    def _table(self, runs: Mapping[Settings, Future[Trial]], current: Settings) -> str:
+        trials = {s: run.result() for s, run in runs.items() if run.done() and not run.exception()}
+        if not trials:
+            return ""
+        sentences = next(iter(trials.values())).score.sentences
+        return trials_html(self.menus, trials, current) + paragraph(
+            f"Corpus: {self._corpus}. Learned from {len(self._train):,} training trees, and scored "
+            f"on {sentences:,} held-out ones of at most {MAX_LENGTH} words."
+        )

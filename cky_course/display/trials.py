@@ -17,7 +17,7 @@ def trials_html(
         [
             "▶" * (settings == current),
             *map(str, settings),
-            "★ " * (score.f1 == best and len(trials) > 1) + f"{score.f1:.1f}",
+            "★\N{NO-BREAK SPACE}" * (score.f1 == best and len(trials) > 1) + f"{score.f1:.1f}",
             *(f"{count:,}" for count in (score.failed, *sizes)),
             f"{float(f'{speed:.2g}'):,.0f}",  # further digits are noise
         ]
@@ -26,5 +26,5 @@ def trials_html(
     html = table(["", *(name.replace("_", " ") for name in options), *FIGURES], rows)
     # A widget's HTML lacks the notebook's table style.
     for tag in ("td", "th"):
-        html = html.replace(f"<{tag}>", f'<{tag} style="text-align:right;padding:0 0.6em">')
-    return html
+        html = html.replace(f"<{tag}>", f'<{tag} style="text-align:right;padding:0.2em 0.35em">')
+    return f'<div style="line-height:1.3">{html}</div>'

@@ -17,6 +17,7 @@ from cky_course.evaluation.trials import MAX_LENGTH, Trial, grammar_from_data, h
 from cky_course.files import InputError
 from cky_course.grammar.learn import CHOICES, Recipe, learn_grammar
 from cky_course.trees.node import Node
+from cky_course.trees.normalise import normalise
 from cky_course.trees.treebank import Treebank
 from cky_course.widgets.panel import Panel
 from cky_course.widgets.patience import patiently
@@ -107,7 +108,8 @@ class ExperimentBench(Panel):
         keywords = dict(zip(self.menus, settings))
         if self._build is None:
             return try_grammar(learn_grammar(self._train, **keywords), self._held_out)
-        trees = [tree.copy(deep=True) for tree in self._train]  # a bug must not spoil the treebank
+        # Copies, so that a bug cannot spoil the treebank.
+        trees = [normalise(tree) for tree in self._train]
         data = patiently(partial(self._build, trees, **keywords), seconds=BUILD_SECONDS)
         return try_grammar(grammar_from_data(data), self._held_out)
 

@@ -23,15 +23,15 @@ def dependency_graph(
         body.append(f'n{i} [label="{_record(word, linear)}"]')
         if tree.heads is not None:
             weight = ",weight=0" * linear
-            body.append(f'n{i} -> n{tree.heads[i - 1]} [label="{_text(label)}"{weight}]')
+            body.append(f'n{i} -> n{tree.heads[i - 1]} [label="{dot_text(label)}"{weight}]')
         if linear:
             body.append(f'n{i - 1} -> n{i} [style="dotted",arrowhead="none"]')
-    caption = _text(" ".join(tree.words)).replace("{", "{" if linear else r"\{")
+    caption = dot_text(" ".join(tree.words)).replace("{", "{" if linear else r"\{")
     body.append(f'label="({number}) {caption} "')
     return graphviz.Digraph(f"s{number}", body=[f"{statement};\n" for statement in body])
 
 
-def _text(text: str) -> str:
+def dot_text(text: str) -> str:
     return str(graphviz.escape(text)).replace('"', r"\"").replace("&", "&amp;")
 
 
@@ -39,7 +39,7 @@ def _record(word: str, linear: bool) -> str:
     """Record labels have their own syntax. A pair of braces is written as the original does."""
     paired = re.fullmatch(r"[^{}]*\{[^{}]*\}[^{}]*", word)
     braces = "{}" if not paired else "" if linear else "{"
-    return re.sub(f"[|<>{braces}]", r"\\\g<0>", _text(word))
+    return re.sub(f"[|<>{braces}]", r"\\\g<0>", dot_text(word))
 
 
 def in_ranges(ranges: str) -> Callable[[int], bool]:

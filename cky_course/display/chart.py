@@ -1,7 +1,7 @@
 """The CKY chart as a triangle of cells, and one cell in detail."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from itertools import islice
 from typing import Any, Protocol
@@ -53,18 +53,26 @@ def chart_html(chart: Chart) -> str:
 
 
 def chart_table(chart: Readable, best: Spans) -> str:
+    room = 2 if len(chart.words) <= ROOMY_WORDS else 1
+
+    def cell(i: int, j: int) -> str:
+        labels = _labels(chart.cell(i, j), best.get((i, j), []), room)
+        kind = ' class="best"' if (i, j) in best else ""
+        return f'<td data-cell="{i},{j}"{kind} style="{BOX}"><div>{labels}</div></td>'
+
+    return triangle(chart.words, cell)
+
+
+def triangle(words: list[str], cell: Callable[[int, int], str]) -> str:
     """Cell (i, j) is in row i and column j. Each word stands beside its own cell."""
-    n = len(chart.words)
-    room = 2 if n <= ROOMY_WORDS else 1
+    n = len(words)
     rows = [
         [f'<th>{i}</th><th colspan="{i + 1}" data-word="{i}">{escape(word)}</th>']
-        for i, word in enumerate(chart.words)
+        for i, word in enumerate(words)
     ]
     for j in range(1, n + 1):
         for i in range(j):  # column by column, which is the order that a Chart is quick in
-            labels = _labels(chart.cell(i, j), best.get((i, j), []), room)
-            kind = ' class="best"' if (i, j) in best else ""
-            rows[i].append(f'<td data-cell="{i},{j}"{kind} style="{BOX}"><div>{labels}</div></td>')
+            rows[i].append(cell(i, j))
     ends = ["<th></th>" * 2, *(f'<th style="text-align:center">{j + 1}</th>' for j in range(n))]
     body = "".join(f"<tr>{''.join(row)}</tr>" for row in [ends, *rows])
     return f'<table class="{NO_MATHS}" style="margin-left:0">{body}</table>'

@@ -45,12 +45,17 @@ def samples_html(sentences: list[list[str] | None]) -> str:
     return f'<div style="max-width:32em">{lines}</div>'
 
 
-def readings_html(parses: list[Parse], draw_tree: Callable[[Node], str]) -> str:
-    """The best tree and the runner-up, if there is one."""
+def readings_html(
+    parses: list[Parse], draw_tree: Callable[[Node], str], total: float | None = None
+) -> str:
+    """The best tree and the runner-up; or, given the log of the total, every tree and its share."""
     best, *others = parses
     if best.failure:
         return paragraph(f"No parse: {best.failure}.")
-    if not others:
+    if total is not None:
+        shares = [100 * math.exp(parse.logprob - total) for parse in parses]
+        captions = [f"No. {rank}, {share:.3g}%" for rank, share in enumerate(shares, 1)]
+    elif not others:
         captions = ["The only reading"]
     elif math.isclose(best.logprob, others[0].logprob):
         captions = ["Tied for best", "Also tied"]

@@ -4,6 +4,7 @@ There are more of them than public cases, so that remembering those earns less t
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from random import Random
 
@@ -14,6 +15,7 @@ from cky_course.grading.cases import Case, same_tree
 from cky_course.grading.charts import as_dicts, same_chart
 from cky_course.grading.parses import exact_case
 from cky_course.grading.questions.cky import annotated, binarised, tree_cases
+from cky_course.grading.ranking import n_best_case
 from cky_course.grammar.pcfg import Rule
 
 PHRASES = ["S", "NP", "VP", "PP", "SBAR", "ADJP"]
@@ -74,12 +76,26 @@ def toy_parses(random: Random) -> Iterator[Case]:
         yield exact_case([tree] * 20, tree.leaves(), tree, "")
 
 
+def rankings(random: Random) -> Iterator[Case]:
+    """Unit rules only lead down one order of the symbols, so that they form no cycle."""
+    place = (PHRASES + TAGS).index
+    for _ in range(16):
+        words, grammar = random_problem(random)
+        rules = {
+            rule: p
+            for rule, p in grammar.rules.items()
+            if len(rule.children) == 2 or place(rule.parent) < place(rule.children[0])
+        }
+        yield n_best_case(words, replace(grammar, rules=rules), random.randint(2, 8))
+
+
 HIDDEN = {
     "binarise": partial(random_trees, binarised, False),
     "unbinarise": partial(random_trees, binarised, True),
     "chart": charts,
     "backtrace": backtraces,
     "toy": toy_parses,
+    "nbest": rankings,
     "annotate": partial(random_trees, annotated, False),
     "unannotate": partial(random_trees, annotated, True),
 }

@@ -82,6 +82,12 @@ def test_the_keyboard_presses_buttons(widget, key):
     expect_cell(widget, "selected", "1,8")
 
 
+def test_a_long_tree_shows_its_last_word(widget):
+    type_in(widget, SENTENCE + " in the park" * 7)
+    expect(widget.locator("[data-word]")).to_have_count(29)
+    assert widget.locator(".tree").evaluate("tree => tree.scrollWidth <= tree.clientWidth")
+
+
 def test_markup_stays_text(widget):
     type_in(widget, "the <b>dog</b> 🐕")
     expect(widget.get_by_role("status")).to_contain_text("'<' is not in the lexicon")
@@ -91,3 +97,11 @@ def test_markup_stays_text(widget):
 def test_students_do_not_see_nbgraders_controls(lesson):
     expect(lesson.get_by_role("menuitem", name="Kernel")).to_be_visible()
     expect(lesson.get_by_text("Nbgrader")).to_have_count(0)
+
+
+def test_the_quiz_takes_an_answer_by_keyboard(lesson):
+    lesson.get_by_label("Symbols").fill("np n")
+    lesson.get_by_label("Symbols").press("Enter")
+    expect(lesson.get_by_text("✓ Cell (0, 1) is right.")).to_be_visible()
+    lesson.get_by_role("button", name="Undo").press("Enter")
+    expect(lesson.get_by_text("Cell (0, 1), “people”")).to_be_visible()

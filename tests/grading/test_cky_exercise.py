@@ -1,21 +1,29 @@
+import json
 import math
 from collections import defaultdict
 from dataclasses import replace
 
 import pytest
+from nltk import Tree
 
 from cky_course import load_treebank
 from cky_course.corpora.cache import missing_files
 from cky_course.grading.calling import call
 from cky_course.grading.cases import judge_all
 from cky_course.grading.feedback import check
+from cky_course.grading.masters import load_masters
+from cky_course.grading.notebook import grade_notebook
 from cky_course.grading.questions import cases_for
 from cky_course.grading.questions.cky import QUESTIONS
+from cky_course.grading.ranking import n_best_case
+from tests.cky.brute_force import all_trees, random_grammar, random_sentence
 from tests.grading.notebooks import ROOT, answers
+from tests.grading.submissions import save
 
 SOLUTION = ROOT / "solutions" / "04-cky-exercise.ipynb"
 BLANK = ROOT / "exercises" / SOLUTION.name
 FUNCTIONS = {"chart": "cky", "toy": "parse_all", "plain": "parse_all", "f1": "parse_all_annotated"}
+FUNCTIONS["nbest"] = "n_best"
 ON_A_CORPUS = {"plain", "f1"}
 
 
@@ -103,7 +111,7 @@ SLIPS = {
     "rule's score left out": ("chart", "rule_score + left_score", "left_score", "three scores"),
     "scores alone": ("chart", "(math.log(probability), ())", "math.log(probability)", "form"),
     "wrong pointers": ("chart", "((i, k, left), (k, j, right))", "(k, left, right)", "each child"),
-    "position ignored": ("chart", "(words[i], i)", "(words[i], 0)", "true position"),
+    "position ignored": ("chart", "[i], i).items", "[i], 0).items", "true position"),
     "always the first word": ("backtrace", "[words[i]]", "[words[0]]", "`words[i]`"),
     "word not in a list": ("backtrace", "[words[i]]", "list(words[i])", "well-formed"),
     "left binarised": ("toy", UNBINARISED, UNBINARISED[10:], "`unbinarise`"),
@@ -133,6 +141,28 @@ SLIPS = {
     "not annotated": ("f1", "[annotate(tree) for tree in trees]", "trees", "Only parent annot"),
     "None forgotten": ("f1", "None if tree is None else ", "", "None stay None"),
     "binarised first": ("f1", "[annotate(tree)", "[annotate(binarise(tree))", "before they are"),
+    "worst first": ("nbest", "-pair[0]", "pair[0]", "best first"),
+    "never cut": ("nbest", "pair[0])[:n]", "pair[0])", "cut to n"),
+    "best children only": (
+        "nbest",
+        "product(*lists)",
+        "[c for c in product(*lists)][:1]",
+        "all of",
+    ),
+    "equal ranks only": ("nbest", "product(*lists)", "zip(*lists)", "every tree of the right"),
+    "ties merged": ("nbest", "sorted(found,", "sorted(dict(found).items(),", "length 3, not 4"),
+    "tree first": (
+        "nbest",
+        "return best(0, len(words), grammar.start)",
+        "return [p[::-1] for p in best(0, len(words), grammar.start)]",
+        "`(logprob, tree)`",
+    ),
+    "wrong tree": (
+        "nbest",
+        "[tree for _, tree in choice]",
+        "[c[0][1] for c in lists]",
+        "very children",
+    ),
 }
 
 
@@ -152,7 +182,7 @@ def test_a_unit_cycle_followed_for_ever_is_stopped():
 
 
 def test_a_crash_does_not_get_the_hint_for_a_wrong_result():
-    verdict = verdict_on("chart", answers(SOLUTION, ("tags_for(", "tags_of(")))
+    verdict = verdict_on("chart", answers(SOLUTION, ("tags_for(words[i], i).", "tags_of(words[i], i).")))
     assert "AttributeError" in verdict.message and not verdict.hint
 
 
@@ -192,3 +222,30 @@ def test_a_failure_shows_the_smallest_input_with_both_answers():
 def test_a_low_score_fails_on_masc_too():
     treebank = replace(load_treebank("toy"), name="masc")
     assert check("cky-plain", lambda trees, sentences: [None], treebank).status == "failed"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_n_best_by_brute_force_pass(seed):
+    grammar, words = random_grammar(seed, cycles=False), random_sentence(seed, 3)
+    trees = sorted(((p, t) for t, p in all_trees(grammar, words).items()), reverse=True)
+    ranked = [[round(math.log(p), 4), Tree.fromstring(tree)] for p, tree in trees[:6]]
+    assert n_best_case(words, grammar, 6).judge(ranked).passed
+
+
+def test_any_of_the_tied_trees_will_do_but_only_once():
+    case = list(cases_for("cky-nbest"))[-1]
+    words, grammar, n = case.inputs.values()
+    tied = answers(SOLUTION)["n_best"](words, grammar, 2 * n)
+    assert case.judge(tied[::-1][:n]).passed
+    assert "twice" in case.judge(tied[:1] * n).message
+
+
+def test_a_notebook_from_before_the_n_best_question_keeps_its_points(tmp_path):
+    notebook = json.loads(SOLUTION.read_text("utf-8"))
+    notebook["cells"] = [c for c in notebook["cells"] if "nbest" not in c["id"]]
+    master = load_masters(SOLUTION.parent)[SOLUTION.stem]
+    master = replace(master, questions=[q for q in master.questions if not q.data])
+    result = grade_notebook(save(notebook, tmp_path / "a.ipynb"), {master.name: master}, 0, False)
+    lost = [(m.question, m.status) for m in result.marks if m.points < m.max_points]
+    assert lost == [("cky-nbest", "unanswered")] and not result.notes
+    assert result.written[0].text == master.written["cky-report"][1]

@@ -310,7 +310,7 @@ def test_check_shows_the_points_so_far(run, tmp_path, monkeypatch):
     monkeypatch.setenv("CKY_COURSE_DATA", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     status, out, _ = run("check", save(edited(first("return tree")), tmp_path / "mine.ipynb"))
-    assert status == 0 and "Points so far: 3.25 of 9, and 1 more" in out
+    assert status == 0 and "Points so far: 3.25 of 11, and 1 more" in out
     assert "cky-binarise: The trees differ. Hint: The new node" in out
     assert run("check", "absent.ipynb").status == 1
 
@@ -320,4 +320,4 @@ def test_the_last_cell_adds_up_the_checks(capsys, monkeypatch):
     monkeypatch.setattr("cky_course.grading.points.LATEST", latest)
     show_points(NAME)
     out = capsys.readouterr().out
-    assert "Points so far: 1 of 9" in out and "Download" in out
+    assert "Points so far: 1 of 11" in out and "Download" in out

@@ -38,9 +38,9 @@ def test_nbgrader_reads_both_and_each_check_is_named_after_its_cell(solution):
                 assert f'check("{cell.metadata.nbgrader.grade_id}"' in cell.source
 
 
-def test_the_cky_exercise_is_out_of_ten():
+def test_the_cky_exercise_is_out_of_twelve():
     cells = read(ROOT / "solutions" / "04-cky-exercise.ipynb", as_version=4).cells
-    assert sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in cells) == 10
+    assert sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in cells) == 12
 
 
 @pytest.fixture

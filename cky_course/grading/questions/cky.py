@@ -10,6 +10,7 @@ from cky_course.cky.parser import CKYParser
 from cky_course.grading.cases import Case, same_tree
 from cky_course.grading.charts import WIDTHS, as_dicts, same_chart
 from cky_course.grading.parses import SMOOTH, exact_case, f1_case
+from cky_course.grading.ranking import n_best_case
 from cky_course.grammar.lexicon import Lexicon
 from cky_course.grammar.pcfg import Grammar, Rule
 from cky_course.trees.binarise import REST, binarise
@@ -109,6 +110,21 @@ BACKTRACE = [
     ("big big cats", "X N .5, NP A X .4, NP|<A> A NP .6", "NP|<A>", "Labels stay as they are."),
     ("big fish fish", "NP A N .4, VP V .6, S NP VP .9, TOP S 1", "TOP", "Is each child followed?"),
 ]
+EVERY_PAIR = "Is every tree of the left child joined to every tree of the right child?"
+UNIT_ORDER = "Is a child's list complete before a unit rule uses it, whatever the rules' order?"
+N_BEST = [
+    ("cats", "TOP N .7", 1, "Does a tag get a tree, and is it passed up by the unit rules?"),
+    ("cats purr", "TOP N V .9", 3, "There may be fewer than n trees. Are three logs added up?"),
+    ("purr cats", "TOP N V .9", 2, "With no parse, the list is empty."),
+    ("fish fish", "TOP N V .2, TOP V N .8", 2, "Are both trees kept, with the best first?"),
+    ("fish fish", "TOP N V .2, TOP V N .7, TOP N N .1", 2, "Is the list sorted, then cut to n?"),
+    ("fish", "X N .3, X V .7, TOP X 1", 2, "Does a unit rule pass up all of its child's trees?"),
+    ("fish fish", "X N .3, X V .7, TOP X X 1", 4, EVERY_PAIR),
+    ("fish", "TOP X 1, X Y .6, X N .4, Y Z .9, Z V .8", 3, UNIT_ORDER),
+    ("fish", "Z V .8, Y Z .9, X N .4, X Y .6, TOP X 1", 3, UNIT_ORDER),
+    ("cats " * 4, "N N N .5, TOP N 1", 5, "Are all splits tried, and are tied trees all kept?"),
+    ("cats " * 18, "N N N .5, TOP N 1", 3, "Is the list cut to n, even among tied trees?"),
+]
 
 # A right answer's rules allow each sentence below just one tree, however the lexicon is smoothed.
 SAW = "(TOP (S (NP (D the) (N girl)) (VP (V saw) (NP (D a) (N {})))))"
@@ -166,6 +182,11 @@ def backtrace_cases() -> Iterator[Case]:
         yield Case(inputs, partial(same_tree, chart.tree(binarised=True)), hint)
 
 
+def n_best_cases() -> Iterator[Case]:
+    for sentence, rules, n, hint in N_BEST:
+        yield n_best_case(words := sentence.split(), small_grammar(rules, words), n, hint)
+
+
 def toy_cases() -> Iterator[Case]:
     toy = load_treebank("toy")
     hint = 'Is the grammar learned from binarised trees, and the parse traced from "TOP"?'
@@ -206,4 +227,5 @@ QUESTIONS: dict[str, Callable[..., Iterable[Case]]] = {
     "annotate": partial(tree_cases, ANNOTATE, annotated),
     "unannotate": partial(tree_cases, UNANNOTATE, annotated, undo=True),
     "f1": f1_cases,
+    "nbest": n_best_cases,
 }

@@ -1,0 +1,129 @@
+"""The chart quiz, the forest and the N best."""
+
+import math
+import shutil
+from html import unescape
+from xml.etree import ElementTree
+
+import pytest
+from nltk import Tree
+
+import cky_course as cky
+from cky_course.display.chart import symbols_by_span
+from cky_course.display.forest import forest_graph, graph_html, packed_forest
+from cky_course.grammar.pcfg import Rule
+from tests.cky.brute_force import all_trees, random_grammar, random_sentence
+from tests.grading.notebooks import ROOT, answers
+
+SENTENCE = "the girl saw the dog with a telescope"
+WIDGETS = [cky.ChartQuiz, cky.ForestWidget, cky.NBestWidget]
+needs_dot = pytest.mark.skipif(not shutil.which("dot"), reason="there is no dot on PATH")
+
+
+@pytest.fixture(scope="module")
+def toy():
+    return cky.estimate_grammar(map(cky.binarise, cky.load_treebank("toy").train), smooth=False)
+
+
+def text(widget):
+    return unescape(widget.picture.value)
+
+
+@pytest.mark.parametrize("make", WIDGETS)
+@pytest.mark.parametrize(
+    ("sentence", "line"),
+    [("", "type a sentence"), ("dog " * 200, "1 to"), ('<b>&" (🐕)', "not in the lexicon")],
+)
+def test_bad_input_gets_a_line_and_is_then_forgotten(toy, make, sentence, line):
+    widget = make(toy, sentence)
+    assert line in text(widget) and "<b>" not in widget.still()
+    widget.sentence.value = "The girl saw the dog."
+    assert "Nothing to show" not in text(widget) and "raised" not in text(widget)
+
+
+def test_the_quiz_explains_hints_shows_and_undoes(toy):
+    quiz = cky.ChartQuiz(toy, "the girl saw")
+    quiz.answer.value = "N"
+    assert "“the” lacks that tag" in text(quiz) and "D is missing" in text(quiz)
+    quiz.answer.value = "<i>"
+    assert "no symbol &lt;i&gt;" in quiz.picture.value
+    quiz.answer.value = "d,"
+    quiz.buttons["Show me"].click()
+    quiz.buttons["Show me"].click()
+    quiz.buttons["Hint"].click()
+    assert "k = 1, cells (0, 1) and (1, 2)" in text(quiz) and "with D" not in text(quiz)
+    quiz.buttons["Hint"].click()
+    assert "NP → D N, with D in (0, 1) and N in (1, 2)" in text(quiz)
+    quiz.answer.value = "NP S"
+    assert "S → NP VP needs a split k with NP in (0, k) and VP in (k, 2)" in text(quiz)
+    for answer in ["NP", "-", "-"]:
+        quiz.answer.value = answer
+    assert "there is no parse" in text(quiz)
+    quiz.buttons["Undo"].click()
+    assert "Cell (0, 3), " in text(quiz)
+    quiz.sentence.value = "a dog"
+    assert "Cell (0, 1), “a”" in text(quiz)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_forest_has_just_the_items_of_complete_trees(seed, monkeypatch):
+    monkeypatch.setattr("cky_course.display.forest.SPARE_WAYS", 10_000)
+    grammar, words = random_grammar(seed, cycles=False), random_sentence(seed, 3)
+    chart = cky.CKYParser(grammar).chart(words)
+
+    def items(tree):
+        return {(*span, s) for span, symbols in symbols_by_span(tree).items() for s in symbols}
+
+    used = set().union(*(items(Tree.fromstring(tree)) for tree in all_trees(grammar, words)))
+    if chart.logprob == -math.inf:
+        assert not used
+    else:
+        ways, best, is_whole = packed_forest(chart)
+        assert (set(ways), best, is_whole) == (used, items(chart.tree(binarised=True)), True)
+
+
+@needs_dot
+def test_a_treebank_forest_is_cut_and_says_so():
+    grammar = cky.learn_grammar(cky.load_treebank("sample").train, vertical=1)
+    widget = cky.ForestWidget(grammar, "She eats pizza with anchovies in the park.")
+    assert "only the likeliest" in text(widget) and text(widget).count('class="node"') < 100
+    assert "small grammar" in text(cky.ChartQuiz(grammar, "She eats."))
+
+
+@needs_dot
+def test_words_and_labels_stay_text_in_dot():
+    words, tag = ['<b>&amp;"', "\\N\\"], '{a|"b}'
+    lexicon = cky.Lexicon({word: {tag: 0.5} for word in words})
+    chart = cky.CKYParser(cky.Grammar({Rule("TOP", (tag, tag)): 1}, lexicon)).chart(words)
+    svg = graph_html(forest_graph(words, *packed_forest(chart)[:2]))
+    assert {*words, tag} <= set(ElementTree.fromstring(svg).itertext())
+
+
+def test_without_dot_there_is_a_line_and_the_same_still(toy, monkeypatch, tmp_path):
+    still = cky.ForestWidget(toy, SENTENCE).still()
+    monkeypatch.setenv("PATH", str(tmp_path))
+    widget = cky.ForestWidget(toy, SENTENCE)
+    assert "install Graphviz" in text(widget) and "Trees: 2." in text(widget)
+    assert widget.still() == still
+
+
+def test_the_shares_add_up_with_our_ranking_or_the_students(toy):
+    theirs = answers(ROOT / "solutions" / "04-cky-exercise.ipynb")["n_best"]
+    for function in [None, theirs]:
+        widget = cky.NBestWidget(toy, SENTENCE, function)
+        assert "Shown here: 100%" in text(widget) and "No. 2" in text(widget)
+        widget.n.value = 1
+        assert "100%." not in text(widget) and "No. 2" not in text(widget)
+
+
+@pytest.mark.parametrize(
+    ("function", "line"),
+    [
+        (answers(ROOT / "exercises" / "04-cky-exercise.ipynb")["n_best"], "Write your answer"),
+        (lambda *_: None, "returned None"),
+        (lambda *_: [(0.5, Tree("N", ["dog"]))], "expected (logprob, tree)"),
+        (lambda *_: 1 / 0, "ZeroDivisionError"),
+    ],
+)
+def test_a_students_bug_gets_a_line(toy, function, line):
+    assert line in unescape(cky.NBestWidget(toy, SENTENCE, function).still())

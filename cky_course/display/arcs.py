@@ -5,7 +5,7 @@ from html import escape
 from unicodedata import east_asian_width
 
 from cky_course.dependency.tree import MISSING, DependencyTree
-from cky_course.display.layout import as_image, paragraph, to_html
+from cky_course.display.layout import as_image, fitted, paragraph, to_html
 
 Arcs = Sequence[tuple[int, int, str]]
 MAX_WORDS = 200
@@ -33,9 +33,10 @@ def arcs_svg(words: Sequence[str], arcs: Arcs, tags: Sequence[str] = (), rivals:
     for word, tag, x in zip(words, tags, middles[1:]):
         parts += [_text(word, x, floor + 20, WORD_SIZE), _text(tag, x, floor + 38, SMALL_SIZE)]
     parts += _arrows(arcs, middles, floor, 1) + _arrows(rivals, middles, floor + 46, -1, wrong)
-    size = f'width="{middles[-1]}" height="{floor + 46 + (_reach(rivals) if rivals else 0)}"'
+    width, height = middles[-1], floor + 46 + (_reach(rivals) if rivals else 0)
+    size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} style="{fitted(width)}" role="img" '
         f'aria-label="{_xml(" ".join(words))}" fill="currentColor" font-family="sans-serif" '
         f'text-anchor="middle">{"".join(parts)}</svg>'
     )

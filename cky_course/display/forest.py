@@ -7,7 +7,7 @@ import graphviz
 
 from cky_course.cky.chart import Chart
 from cky_course.dependency.dot import dot_text
-from cky_course.display.layout import paragraph
+from cky_course.display.layout import fitted, paragraph
 
 Item = tuple[int, int, str]  # (start, end, symbol)
 Ways = dict[Item, list[tuple[Item, ...]]]  # the children in each way, the best first
@@ -75,8 +75,7 @@ def graph_html(graph: graphviz.Digraph) -> str:
     except graphviz.ExecutableNotFound:
         return paragraph(NO_DOT)
     svg = re.sub("<title>.*?</title>", "", svg[svg.index("<svg") :])
-    # A wide picture shrinks to fit, but only while it can be read. Then it scrolls.
-    least = 0.8 * int(svg.split('width="', 1)[1].partition("pt")[0])
-    style = f"fill:currentColor;height:auto;max-width:max(100%,{least:.0f}px)"
+    points = int(svg.split('width="', 1)[1].partition("pt")[0])
+    style = f"fill:currentColor;{fitted(points * 4 / 3)}"
     svg = svg.replace("<svg", f'<svg style="{style}"', 1)
     return svg.replace('="black"', '="currentColor"')

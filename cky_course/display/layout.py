@@ -44,6 +44,11 @@ def paragraph(text: str) -> str:
     return f'<p class="{NO_MATHS}">{escape(text)}</p>'
 
 
+def fitted(width: float) -> str:
+    """A style for an SVG: it shrinks to fit, but only while it can be read. Then it scrolls."""
+    return f"height:auto;max-width:max(100%,{0.6 * width:.0f}px)"
+
+
 def as_image(svg: str, description: str) -> str:
     """A picture on a white card, for saved notebooks: until trusted, they lose inline SVG."""
     return (

@@ -3,7 +3,7 @@
 from html import escape
 from typing import NamedTuple
 
-from cky_course.display.layout import paragraph
+from cky_course.display.layout import fitted, paragraph
 from cky_course.evaluation.bracket_marks import Mark
 from cky_course.evaluation.brackets import Sentence
 
@@ -54,7 +54,7 @@ def marked_tree_svg(sentence: Sentence, marks: list[Mark]) -> str:
     size, height = right - left + 2, top + 30
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{size}" height="{height}" '
-        f'viewBox="{left} {-top} {size} {height}" style="max-width:none" font-size="15" '
+        f'viewBox="{left} {-top} {size} {height}" style="{fitted(size)}" font-size="15" '
         f'font-family="sans-serif" text-anchor="middle" fill="currentColor">{"".join(shapes)}</svg>'
     )
 

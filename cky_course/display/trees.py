@@ -6,7 +6,7 @@ from typing import Any
 import svgling
 from IPython.display import HTML
 
-from cky_course.display.layout import as_image, paragraph, side_by_side
+from cky_course.display.layout import as_image, fitted, paragraph, side_by_side
 from cky_course.trees.node import Node, fold, words_of
 
 MAX_DEPTH = 60  # svgling recurses, and nobody could read a deeper tree
@@ -27,7 +27,9 @@ def tree_svg(tree: Node) -> str:
     layout = svgling.draw_tree(
         nested, font_style=FONT, average_glyph_width=1.6, leaf_padding=1, distance_to_daughter=1.1
     )
-    svg: str = layout.get_svg().tostring()
+    drawing = layout.get_svg()
+    drawing["style"] += f";{fitted(layout.width())}"
+    svg: str = drawing.tostring()
     svg = svg.replace('<line stroke="black"', '<line stroke="currentColor"').replace("<defs />", "")
     # Nested <svg> elements clip, and the widths of labels are only estimates.
     return svg.replace("<svg ", '<svg overflow="visible" ')

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-import anywidget
 import ipywidgets
 
 from cky_course.dependency.parser import DependencyParser
@@ -32,18 +31,6 @@ class Word(NamedTuple):
     is_wrong: bool
 
 
-class ArrowKeys(anywidget.AnyWidget):
-    """Invisible. It keeps the arrow keys for the lists beside it: JupyterLab would take them."""
-
-    _esm = """export default { render({ el }) {
-      const keep = ({ target }) => {
-        if (el.parentNode?.contains(target)) target.dataset.lmSuppressShortcuts = "true";
-      };
-      document.addEventListener("focusin", keep);
-      return () => document.removeEventListener("focusin", keep);
-    } }"""
-
-
 class AttachmentWidget(Panel):
     """A parser's errors on some gold trees, and its tree for a typed sentence.
 
@@ -69,7 +56,7 @@ class AttachmentWidget(Panel):
         self.sentence = ipywidgets.Text(
             sentence, description="Or type one", continuous_update=False, layout={"width": "64%"}
         )
-        lists = ipywidgets.HBox([self.label, self.distance, self.example, ArrowKeys()])
+        lists = ipywidgets.HBox([self.label, self.distance, self.example])
         super().__init__(*([lists] if self._gold else []), self.sentence)
 
     def refresh(self, change: Any = None) -> None:

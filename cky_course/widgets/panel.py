@@ -2,10 +2,24 @@
 
 from typing import Any
 
+import anywidget
 import ipywidgets
 
 from cky_course.display.layout import paragraph
 from cky_course.files import InputError
+
+
+class ArrowKeys(anywidget.AnyWidget):
+    """Invisible. It keeps Jupyter from taking the arrow keys of the menus beside it."""
+
+    _esm = """export default { render({ el }) {
+      const keep = ({ target }) => {
+        const isOurs = el.parentNode?.contains(target) && target.matches("select, [role=slider]");
+        if (isOurs) target.dataset.lmSuppressShortcuts = "true";
+      };
+      document.addEventListener("focusin", keep);
+      return () => document.removeEventListener("focusin", keep);
+    } }"""
 
 
 class Panel(ipywidgets.VBox):
@@ -16,7 +30,7 @@ class Panel(ipywidgets.VBox):
 
     def __init__(self, *controls: ipywidgets.Widget) -> None:
         self.picture = ipywidgets.HTML(layout={"overflow": "auto"})
-        super().__init__([*controls, self.picture])
+        super().__init__([*controls, ArrowKeys(), self.picture])
         pending = list(controls)
         for control in pending:
             pending += getattr(control, "children", ())

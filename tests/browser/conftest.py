@@ -64,18 +64,22 @@ class Notebooks(NamedTuple):
         self.command("notebook:run-all-cells")
 
 
-@pytest.fixture(scope="module")
-def browser():
-    executable = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not executable:
+@pytest.fixture(scope="session")
+def executable():
+    if not (found := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("there is no chromium on PATH")
+    return found
+
+
+@pytest.fixture(scope="module")  # while Playwright is open, nbval cannot use the event loop
+def browser(executable):
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=executable, args=BROWSER_FLAGS)
 
 
-@pytest.fixture(scope="module")
-def lab(browser, tmp_path_factory):
+@pytest.fixture(scope="session")
+def lab(executable, tmp_path_factory):
     """The course, served from a fresh folder, with the sample alone and no user's settings."""
     home, token = tmp_path_factory.mktemp("lab"), secrets.token_hex()
     for plugin, settings in LAB_SETTINGS.items():
@@ -120,5 +124,6 @@ def notebooks(browser, lab):
 
     page.route(lambda url: not url.startswith(lab.url), refuse)
     yield Notebooks(page, lab)
+    page.evaluate("async () => { await jupyterapp.serviceManager.sessions.shutdownAll() }")
     page.close()
     assert not outside, "the course must work offline"

@@ -182,7 +182,9 @@ def test_a_unit_cycle_followed_for_ever_is_stopped():
 
 
 def test_a_crash_does_not_get_the_hint_for_a_wrong_result():
-    verdict = verdict_on("chart", answers(SOLUTION, ("tags_for(words[i], i).", "tags_of(words[i], i).")))
+    verdict = verdict_on(
+        "chart", answers(SOLUTION, ("tags_for(words[i], i).", "tags_of(words[i], i)."))
+    )
     assert "AttributeError" in verdict.message and not verdict.hint
 
 

@@ -25,6 +25,7 @@ def install(extras: str) -> None:
         return
     print(f"Installing into {VENV}. This takes a minute or two, once.", file=sys.stderr)
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip.append("--no-compile")  # Python compiles the few modules that are used, as it needs them
     for step in ([sys.executable, "-m", "venv", str(VENV)], [*pip, "--editable", f".{extras}"]):
         if subprocess.call(step, cwd=CHECKOUT, stdout=sys.stderr):
             sys.exit("The installation failed, for the reason above.")

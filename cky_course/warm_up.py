@@ -1,23 +1,27 @@
 """Compile every kernel ahead of its first use: `python -m cky_course.warm_up`."""
 
-from cky_course import (
-    CKYParser,
-    learn_grammar,
-    load_dependencies,
-    load_treebank,
-    train_dependency_parser,
-)
+from joblib import Parallel, delayed
+
+import cky_course as cky
 from cky_course.trees.node import Node, words_of
 
 
-def warm_up() -> None:
-    toy = load_treebank("toy", make=Node)
+def constituency_parsers() -> None:
+    toy = cky.load_treebank("toy", make=Node)
     words = words_of(toy.test[0])
-    parser = CKYParser(learn_grammar(toy.train))
+    parser = cky.CKYParser(cky.learn_grammar(toy.train))
     parser.n_best(words, 2, Node)
     parser.posteriors(words)
-    sentences = load_dependencies("sample").test[:3]
-    train_dependency_parser(sentences, epochs=1).parse_one(words)
+
+
+def dependency_parser() -> None:
+    sentences = cky.load_dependencies("sample").test[:3]
+    cky.train_dependency_parser(sentences, epochs=1).parse_one(sentences[0].words)
+
+
+def warm_up() -> None:
+    """In two processes, which leave their work in the cache on disk."""
+    Parallel(2)(delayed(part)() for part in (constituency_parsers, dependency_parser))
 
 
 if __name__ == "__main__":

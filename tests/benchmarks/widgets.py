@@ -24,7 +24,9 @@ def clicks(widget):
         yield button.click
     for box in controls(widget, ipy.Checkbox):
         yield partial(setattr, box, "value", not box.value)
-    for menu in controls(widget, (ipy.Dropdown, ipy.ToggleButtons, ipy.SelectionSlider)):
+    for menu in controls(
+        widget, (ipy.Dropdown, ipy.Select, ipy.ToggleButtons, ipy.SelectionSlider)
+    ):
         yield partial(setattr, menu, "index", ((menu.index or 0) + 1) % max(1, len(menu.options)))
     for slider in controls(widget, (ipy.IntSlider, ipy.FloatSlider, ipy.BoundedIntText)):
         step = slider.step if slider.value < slider.max else -slider.step

@@ -62,7 +62,7 @@ SLIPS = {
     "every pair": ("f1", RESULT, "q3_csv(pairs)", "false pairs"),
     "too shy": ("f1", RESULT, "q3_csv(reaching(pairs, chances, 0.97)[:5] or pairs[:3])", "missed"),
     "not text": ("f1", RESULT, "pairs", "q3_csv(pairs)"),
-    "refitted": ("f1", "vectoriser.transform", "vectoriser.fit_transform", "training alone"),
+    "refitted": ("f1", "vectoriser.transform", "vectoriser.fit_transform", "vectoriser was fitted"),
 }
 
 

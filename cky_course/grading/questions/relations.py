@@ -212,7 +212,7 @@ def file_cases(rows: Iterable[tuple[list[Pair], str]]) -> Iterator[Case]:
 
 def f1_cases(data: RelationData, target: float = TARGET) -> Iterator[Case]:
     judge = partial(good_enough, data.gold or set(), target)
-    crashed = "Try `extract(sample.train, sample.test)` in a cell. The test has no `relation`."
+    crashed = "Two usual causes: the test has no `relation`, or the vectoriser was fitted on it."
     inputs = {"train": data.train, "test": data.test}
     yield Case(inputs, judge, "", show_inputs=False, seconds=30, if_crashed=crashed)
 

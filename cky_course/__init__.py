@@ -31,6 +31,9 @@ _HOMES = {
     "add_marks": "trees.marks",
     "CKYParser": "cky.parser",
     "BaselineParser": "cky.baseline",
+    "train_latent_parser": "latent.training",
+    "save_latent_parser": "latent.model_file",
+    "load_latent_parser": "latent.model_file",
     "DependencyTree": "dependency.tree",
     "read_conll": "dependency.conll",
     "conll_text": "dependency.conll",
@@ -58,7 +61,7 @@ _HOMES = {
     "randomisation_test": "evaluation.significance",
     "bootstrap_interval": "evaluation.significance",
     "evaluate": "evaluation.experiment",
-    "hold_out": "evaluation.trials",
+    "hold_out": "trees.treebank",
     "TreebankBrowser": "widgets.trees",
     "GrammarExplorer": "widgets.explorer",
     "ConversionWidget": "widgets.conversion",
@@ -71,6 +74,7 @@ _HOMES = {
     "ExperimentBench": "widgets.bench",
     "ArcEagerWidget": "widgets.arceager",
     "RelationWidget": "widgets.relations",
+    "SplitMergeWidget": "widgets.latent",
     "AttachmentWidget": "widgets.attachment",
 }
 __all__ = sorted(_HOMES)

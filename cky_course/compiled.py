@@ -43,6 +43,11 @@ def in_place(function: Function) -> Function:
     return compiled(function, _nrt=False)
 
 
+def summing(function: Function) -> Function:
+    """`in_place`, and free to reorder its sums, so that the processor can do several at once."""
+    return compiled(function, _nrt=False, fastmath={"reassoc", "contract"})
+
+
 def share_with_kernels(*functions: Callable[..., Any]) -> None:
     """Let compiled code call these plain Python functions, which must work in place."""
     for function in functions:

@@ -19,9 +19,15 @@ def dependency_parser() -> None:
     cky.train_dependency_parser(sentences, epochs=1).parse_one(sentences[0].words)
 
 
+def latent_parser() -> None:
+    toy = cky.load_treebank("toy", make=Node)
+    cky.train_latent_parser(toy.train, cycles=1, grammars=1).best(words_of(toy.test[0]), Node)
+
+
 def warm_up() -> None:
     """In two processes, which leave their work in the cache on disk."""
-    Parallel(2)(delayed(part)() for part in (constituency_parsers, dependency_parser))
+    parts = constituency_parsers, dependency_parser, latent_parser
+    Parallel(2)(delayed(part)() for part in parts)
 
 
 if __name__ == "__main__":

@@ -16,8 +16,10 @@ from cky_course.compiled import Array, compiled, signed
 from cky_course.grammar.semiring import plus, times, zero
 
 
-def node_scores(t: Tables, splits: list[Split], n: int, start: int) -> Iterator[tuple[int, Array]]:
-    """For each column j, last first: `scores[A, i]` is inside times outside for A over (i, j)."""
+def outside_columns(
+    t: Tables, splits: list[Split], n: int, start: int
+) -> Iterator[tuple[int, Array, Array]]:
+    """For each column, last first: j, and the inside and outside scores [A, i] of A over (i, j)."""
     as_left = empty_like_left_children(t.semiring, splits)
     for j in range(n, 0, -1):
         inside = fill_column(t, splits, 0, j)
@@ -25,7 +27,7 @@ def node_scores(t: Tables, splits: list[Split], n: int, start: int) -> Iterator[
         if j == n:
             outside[start, 0] = 0.0
         fill_outside_column(t, splits, as_left, inside, outside)
-        yield j, inside + outside
+        yield j, inside, outside
 
 
 @compiled

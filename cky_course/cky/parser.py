@@ -11,7 +11,7 @@ from cky_course.cky.backtrace import best_derivations
 from cky_course.cky.base import UNPARSED, NoParse, Parse, Parser, Sentence, as_words, length_problem
 from cky_course.cky.chart import Chart
 from cky_course.cky.encoding import TOO_BIG, Encoding
-from cky_course.cky.outside import node_scores
+from cky_course.cky.outside import outside_columns
 from cky_course.files import InputError
 from cky_course.grammar.cnf import to_cnf
 from cky_course.grammar.pcfg import Grammar
@@ -66,8 +66,9 @@ class CKYParser(Parser):
             return {}
         found: dict[tuple[str, int, int], float] = defaultdict(float)
         shown = np.flatnonzero([label is not None for label in code.labels])
-        for j, scores in node_scores(code.tables(TOTAL), splits, len(words), code.start):
-            shares = np.exp(scores[shown] - total)
+        columns = outside_columns(code.tables(TOTAL), splits, len(words), code.start)
+        for j, inside, outside in columns:
+            shares = np.exp(inside[shown] + outside[shown] - total)
             rows, starts = np.nonzero(shares)
             for s, i, p in zip(
                 shown[rows].tolist(), starts.tolist(), shares[rows, starts].tolist()

@@ -4,6 +4,7 @@ import sys
 import time
 from pathlib import Path
 
+import cky_course
 from cky_course.cli.arguments import (
     Commands,
     Options,
@@ -12,7 +13,7 @@ from cky_course.cli.arguments import (
     command,
     subcommands,
 )
-from cky_course.cli.grammars import add_recipe, recipe_changes
+from cky_course.cli.grammars import add_recipe, training_choices
 from cky_course.corpora.catalogue import BUNDLED, CORPORA
 
 DEMO_SENTENCE = "She watched the old sailor with a telescope."
@@ -38,7 +39,7 @@ def declare(commands: Commands) -> None:
     add = parser.add_argument
     add("--data", required=True, metavar="NAME", help="a treebank from `data list`")
     add("--path", metavar="DIR", help="read its files from here")
-    add("--parser", choices=["baseline", "pcfg", "annotated"], default="pcfg")
+    add("--parser", choices=["baseline", "pcfg", "annotated", "latent"], default="pcfg")
     add("--max-length", type=at_least(0), default=20, metavar="N", help="default: 20; 0 for any")
     add("--output", metavar="FILE", help="gets one parse a line")
     add_encoding(parser)
@@ -116,10 +117,13 @@ def experiment(options: Options) -> None:
 
     treebank = load_treebank(options.data, options.path, encoding=options.encoding, make=Node)
     start = time.perf_counter()
+    choices = training_choices(options, options.parser == "latent")
     if options.parser == "baseline":
         parser = BaselineParser(treebank.train)
+    elif options.parser == "latent":
+        parser = cky_course.train_latent_parser(treebank.train, **choices)
     else:
-        parser = CKYParser(learn_grammar(treebank.train, options.parser, **recipe_changes(options)))
+        parser = CKYParser(learn_grammar(treebank.train, options.parser, **choices))
     seconds = time.perf_counter() - start
     print(f"Trained on {len(treebank.train):,} trees in {seconds:.1f} s", file=sys.stderr)
     result = evaluate(parser, treebank.test, options.max_length)

@@ -5,20 +5,25 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import cky_course
 from cky_course.cli.arguments import Commands, Options, add_encoding, add_inputs, at_least, command
 from cky_course.files import STDIN, InputError, fields, files_in, read_json, read_text, write_texts
 from cky_course.progress import progress
+
+LATENT = ".latent"
+LATENT_OPTIONS = ("cycles", "grammars", "seed", "jobs")
 
 
 def declare(commands: Commands) -> None:
     parser = command(commands, "train", train)
     parser.add_argument("prefix", metavar="PREFIX", help="of the six files")
     add_inputs(parser, "TREEBANK")
+    parser.add_argument("--latent", action="store_true", help="write PREFIX.latent instead")
     add_recipe(parser)
 
     parser = command(commands, "parse", parse)
     add = parser.add_argument
-    add("grammar", metavar="GRAMMAR")
+    add("grammar", metavar="GRAMMAR", help="a grammar file, or MODEL.latent")
     add("lexicon", nargs="?", metavar="LEXICON", help="not needed if the grammar has its words")
     add("n", nargs="?", type=at_least(1), metavar="N", help="print the N best trees (default: 1)")
     add("-i", "--input", default=STDIN, metavar="FILE", help="default: standard input")
@@ -48,12 +53,25 @@ def add_recipe(parser: argparse.ArgumentParser) -> None:
     add("--lexicon-smoothing", choices=smoothings)
     add("--rule-smoothing", choices=smoothings)
     add("--glue", action=switch, help="as a last resort, join any phrases into a sentence")
+    add = parser.add_argument_group(
+        "latent parser", argument_default=argparse.SUPPRESS
+    ).add_argument
+    add("--cycles", type=at_least(1), metavar="N", help="default: chosen on held-out trees")
+    add("--grammars", type=at_least(1), metavar="N", help="in the product (default: 8)")
+    add("--seed", type=at_least(0), metavar="N", help="default: 0")
+    add("--jobs", type=at_least(1), metavar="J", help="cores to train on (default: 1)")
 
 
-def recipe_changes(options: Options) -> dict[str, Any]:
+def training_choices(options: Options, is_latent: bool) -> dict[str, Any]:
+    """The options that were given. One that the parser would ignore is refused."""
     from cky_course.grammar.learn import Recipe
 
-    return {name: value for name, value in vars(options).items() if hasattr(Recipe, name)}
+    given = {k: v for k, v in vars(options).items() if hasattr(Recipe, k) or k in LATENT_OPTIONS}
+    for name in given:
+        if (name in LATENT_OPTIONS) != is_latent:
+            place = "not" if is_latent else "only"
+            raise InputError(f"--{name.replace('_', '-')} is {place} for the latent parser")
+    return given
 
 
 def _names(text: str) -> list[str]:
@@ -74,7 +92,15 @@ def train(options: Options) -> None:
     if not (folder := Path(f"{options.prefix}.lexicon").parent).is_dir():
         raise InputError(f"there is no folder {folder} to write to")
     trees = progress(stream_trees(options.inputs, options.encoding), "Counting", "tree")
-    files, summary = train_files(trees, replace(RECIPES["annotated"], **recipe_changes(options)))
+    choices = training_choices(options, options.latent)
+    if options.latent:
+        parser = cky_course.train_latent_parser(trees, **choices)
+        cky_course.save_latent_parser(parser, options.prefix + LATENT)
+        print(f"Number of grammars: {len(parser.grammars)}")
+        print(f"Number of symbols: {len(parser.skeleton.symbols)}")
+        print(f"Number of subcategories in the first: {parser.grammars[0].sizes[:-1].sum()}")
+        return
+    files, summary = train_files(trees, replace(RECIPES["annotated"], **choices))
     write_texts({f"{options.prefix}.{suffix}": text for suffix, text in files.items()})
     sys.stdout.write(summary)
 
@@ -90,10 +116,13 @@ def parse(options: Options) -> None:
     if lexicon and lexicon.isdecimal() and not options.n and not Path(lexicon).exists():
         n, lexicon = int(lexicon), None
     check_n(n)
-    grammar = load_grammar(
-        options.grammar, lexicon, options.start, options.encoding, guess_unknown=True
-    )
-    parser = CKYParser(grammar)
+    if not options.grammar.endswith(LATENT):
+        arguments = options.grammar, lexicon, options.start, options.encoding
+        parser = CKYParser(load_grammar(*arguments, guess_unknown=True))
+    elif lexicon or n > 1 or options.count or options.start:
+        raise InputError("a latent model gives one tree, and takes no lexicon, --count or --start")
+    else:
+        parser = cky_course.load_latent_parser(options.grammar)
     texts = (
         read_text(file, options.encoding) for file in files_in([options.input], (".txt", ".sent"))
     )

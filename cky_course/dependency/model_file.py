@@ -1,10 +1,6 @@
-"""Saving a dependency parser as plain data: a zip of numpy arrays, one of which holds JSON."""
+"""Saving a dependency parser."""
 
-import io
-import json
-import zlib
-from pathlib import Path
-from zipfile import BadZipFile
+from typing import Any
 
 import numpy as np
 
@@ -13,16 +9,15 @@ from cky_course.dependency.greedy import Model
 from cky_course.dependency.parser import COLUMNS, DependencyParser
 from cky_course.dependency.perceptron import MAX_CLASSES, ROW, check_classes, trained
 from cky_course.dependency.tagger import Tagger
-from cky_course.files import InputError, PathLike, write_texts
+from cky_course.files import PathLike
+from cky_course.models import ModelFormat
 
-KIND, VERSION = "cky-course dependency parser", 1
+FORMAT = ModelFormat("cky-course dependency parser", 1, "dep train")
 MODELS = ("full", "light")
 
 
 def save_dependency_parser(parser: DependencyParser, path: PathLike) -> None:
     about = {
-        "kind": KIND,
-        "version": VERSION,
         **{name: getattr(parser, name) for name in ("columns", "labels", "morphology")},
         "may_label": parser.full.may_label.tolist(),
         "one_root": parser.full.one_root,
@@ -32,28 +27,17 @@ def save_dependency_parser(parser: DependencyParser, path: PathLike) -> None:
     weights = {"tagger": parser.tagger.weights}
     for name, model in zip(MODELS, (parser.full, parser.light)):
         weights |= {f"{name}_moves": model.moves.weights, f"{name}_labels": model.labels.weights}
-    arrays = {"about": np.frombuffer(json.dumps(about).encode(), "u1")}
+    arrays: dict[str, Array] = {}
     for name, array in weights.items():  # most weights are zero
         arrays |= {f"{name}_used": np.packbits(array != 0), name: array[array != 0].astype("<i2")}
-    np.savez_compressed(stream := io.BytesIO(), allow_pickle=False, **arrays)
-    write_texts({path: stream.getvalue()})
+    FORMAT.save(path, about, arrays)
 
 
 def load_dependency_parser(path: PathLike) -> DependencyParser:
-    stream = io.BytesIO(Path(path).read_bytes())
-    try:
-        return _parser(dict(np.load(stream, allow_pickle=False)), path)
-    except InputError:
-        raise
-    except (ValueError, LookupError, TypeError, EOFError, BadZipFile, zlib.error):
-        raise InputError(f"{path} is not a model from `dep train`, or it is damaged") from None
+    return FORMAT.load(path, _parser)
 
 
-def _parser(arrays: dict[str, Array], path: PathLike) -> DependencyParser:
-    about = json.loads(arrays["about"].tobytes())
-    if (about["kind"], about["version"]) != (KIND, VERSION):
-        raise InputError(f"{path} has format {about['version']}, and needs a newer cky-course")
-
+def _parser(about: dict[str, Any], arrays: dict[str, Array]) -> DependencyParser:
     def weights(name: str) -> Array:
         used = np.unpackbits(arrays[f"{name}_used"]).view(bool)
         if len(used) < MAX_CLASSES + ROW:  # the compiled code checks no index
@@ -66,7 +50,7 @@ def _parser(arrays: dict[str, Array], path: PathLike) -> DependencyParser:
     check_classes(len(labels), "labels")
     may_label = np.array(about["may_label"], bool).reshape(2, len(labels))
     if not (pairs and may_label.any(axis=1).all() and {*about["columns"]} <= {*COLUMNS}):
-        raise ValueError(path)
+        raise ValueError(about)
     full, light = (
         Model(
             trained(weights(f"{name}_moves")),

@@ -12,7 +12,6 @@ from cky_course.grammar.pcfg import Grammar, Rule
 from cky_course.grammar.rule_table import is_table
 from cky_course.trees.node import ROOT, Node, words_of
 
-BLOCK, FOLDS = 20, 5
 MAX_LENGTH = 20
 # So that a grammar which passes in a notebook also fits in the grader's 20 MB reply.
 MAX_RULES, MAX_PAIRS = 50_000, 300_000
@@ -24,15 +23,6 @@ class Trial(NamedTuple):
     words: int
     pairs: int  # of a word or signature and a tag
     sentences_per_minute: float
-
-
-def hold_out(trees: Sequence[Node]) -> tuple[list[Node], list[Node]]:
-    """Trees to learn from, and a fifth to tune on: in blocks, as neighbours share their words."""
-    block = min(BLOCK, len(trees) // FOLDS) or 1
-    parts: tuple[list[Node], list[Node]] = [], []
-    for number, tree in enumerate(trees):
-        parts[number // block % FOLDS == FOLDS - 1].append(tree)
-    return parts
 
 
 def grammar_from_data(data: Any) -> Grammar:

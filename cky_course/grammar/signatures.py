@@ -27,3 +27,10 @@ def signatures(word: str, is_first: bool) -> list[str]:
     lengths = range(1, min(LONGEST_SUFFIX, len(word) - 2) + 1)
     suffixes = [word[-n:].lower() for n in lengths if word[-n:].isalpha()]
     return [UNKNOWN, f"<unk:{kind}>", *(f"<unk:{kind}:{suffix}>" for suffix in suffixes)]
+
+
+def vaguer_signatures(signature: str) -> list[str]:
+    """Those that come before it in any word's `signatures`."""
+    kind, _, suffix = signature[len("<unk:") : -1].partition(":")
+    shorter = [f"<unk:{kind}:{suffix[-n:]}>" for n in range(1, len(suffix))]
+    return [UNKNOWN] * bool(kind) + [f"<unk:{kind}>"] * bool(suffix) + shorter

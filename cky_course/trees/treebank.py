@@ -1,5 +1,6 @@
 """The named treebanks, as training and test trees."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -10,6 +11,7 @@ from cky_course.trees.normalise import normalise
 from cky_course.trees.read import scan_trees
 
 Tree = TypeVar("Tree")
+BLOCK, FOLDS = 20, 5
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,3 +43,12 @@ def load_treebank(
         trees = scan_trees(text, source, make or nltk_tree())
         splits[split] += trees if raw else filter(len, map(normalise, trees))
     return Treebank(name, **splits)
+
+
+def hold_out(trees: Sequence[Node]) -> tuple[list[Node], list[Node]]:
+    """Trees to learn from, and a fifth to tune on: in blocks, as neighbours share their words."""
+    block = min(BLOCK, len(trees) // FOLDS) or 1
+    parts: tuple[list[Node], list[Node]] = [], []
+    for number, tree in enumerate(trees):
+        parts[number // block % FOLDS == FOLDS - 1].append(tree)
+    return parts

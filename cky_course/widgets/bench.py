@@ -13,12 +13,12 @@ from IPython.display import HTML
 
 from cky_course.display.layout import paragraph
 from cky_course.display.trials import trials_html
-from cky_course.evaluation.trials import MAX_LENGTH, Trial, grammar_from_data, hold_out, try_grammar
+from cky_course.evaluation.trials import MAX_LENGTH, Trial, grammar_from_data, try_grammar
 from cky_course.files import InputError
 from cky_course.grammar.learn import CHOICES, Recipe, learn_grammar
 from cky_course.trees.node import Node
 from cky_course.trees.normalise import normalise
-from cky_course.trees.treebank import Treebank
+from cky_course.trees.treebank import Treebank, hold_out
 from cky_course.widgets.panel import Panel
 from cky_course.widgets.patience import patiently
 

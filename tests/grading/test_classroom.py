@@ -8,8 +8,10 @@ from types import SimpleNamespace
 
 import pytest
 
+import cky_course
 from cky_course.grading.classroom import grade as grading
 from cky_course.grading.classroom import runs, submissions
+from cky_course.grading.masters import Question
 from cky_course.grading.results import Mark, Result, WrittenAnswer
 
 
@@ -71,7 +73,7 @@ def course(tmp_path, monkeypatch, run):
         return run("grade", source, "-o", "out", "--jobs", 1, *options)
 
     written = {"why": ("Why?", "The model answer", 2)}
-    master = SimpleNamespace(max_points=10, written=written, fingerprint="1")
+    master = SimpleNamespace(max_points=10, written=written, fingerprint="1", questions=[])
     course = SimpleNamespace(grade=grade, command=command, master=master, seeds=[], stop_after=-1)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(runs, "grade_notebook", grade_notebook)
@@ -241,6 +243,20 @@ def test_the_leaderboard_shares_ranks_and_leaves_out_flagged_answers(course):
     course.grade()
     rows = [(row["student"], row["rank"], row["rank_points"]) for row in table("leaderboard.csv")]
     assert rows == [("b", "1", "40"), ("c", "1", "40"), ("a", "2", "35")]
+
+
+def test_the_latent_parser_tops_a_leaderboard_and_takes_no_rank(course, monkeypatch):
+    toy = cky_course.load_treebank("toy")
+    course.master.questions = [Question("code", 8, "parse", (("load_treebank", "masc"),))]
+    monkeypatch.setattr(cky_course, "load_treebank", lambda _name: toy, raising=False)
+    hand_in({"a/x.ipynb": notebook(metric=70)})
+    course.grade()
+    monkeypatch.setattr(cky_course, "load_treebank", None)  # the figure is kept
+    course.grade()
+    top, first = table("leaderboard.csv")
+    f1 = cky_course.evaluate(cky_course.train_latent_parser(toy.train), toy.test).score.f1
+    assert "latent" in top["student"] and float(top["metric"]) == pytest.approx(f1, abs=0.01)
+    assert (top["rank"], first["rank"], first["rank_points"]) == ("", "1", "40")
 
 
 def test_wrong_places_get_a_message(course):

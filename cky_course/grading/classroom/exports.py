@@ -1,13 +1,11 @@
-"""The tables of grades: ours, Canvas's, Moodle's, and the leaderboard."""
+"""The tables of grades: ours, Canvas's and Moodle's."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from cky_course.grading.classroom.grades import Grade
 from cky_course.grading.classroom.text import number
 
 Table = Iterator[list[str]]
-FIRST_PRIZE, PRIZE_STEP = 40, 5  # as in LING571
 
 
 def grades_table(grades: list[Grade]) -> Table:
@@ -34,19 +32,3 @@ def moodle_table(grades: list[Grade]) -> Table:
         name, moodle_id = grade.student.name, grade.student.moodle_id
         identifier = f"Participant {moodle_id}" if moodle_id else name
         yield [identifier, name, number(grade.score), number(grade.total.max_points), "-"]
-
-
-def leaderboard_table(grades: list[Grade]) -> Table:
-    """Equal figures share a rank, and the next best takes the next rank."""
-    boards = defaultdict(list)
-    for grade in grades:
-        for mark in grade.run.result.marks:
-            if mark.metric is not None and mark.status not in ("flagged", "practice"):
-                entry = round(mark.metric, 4), grade.student.name
-                boards[grade.assignment, mark.question].append(entry)
-    yield ["assignment", "question", "rank", "student", "metric", "rank_points"]
-    for board, entries in sorted(boards.items()):
-        levels = sorted({metric for metric, _ in entries}, reverse=True)
-        for place, name in sorted((levels.index(metric), name) for metric, name in entries):
-            points = max(0, FIRST_PRIZE - PRIZE_STEP * place)
-            yield [*board, str(place + 1), name, number(levels[place]), str(points)]

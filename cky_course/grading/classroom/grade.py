@@ -7,6 +7,7 @@ from pathlib import Path
 from cky_course.files import InputError, write_texts
 from cky_course.grading.classroom import exports, marks, pages
 from cky_course.grading.classroom.grades import Grade, class_grades
+from cky_course.grading.classroom.leaderboard import leaderboard_table
 from cky_course.grading.classroom.runs import class_seed, run_all
 from cky_course.grading.classroom.submissions import find_submissions
 from cky_course.grading.classroom.text import csv_text, file_name, utf8
@@ -36,6 +37,9 @@ def grade_class(
     # Read again, since the instructor may have gone on marking meanwhile.
     sheet, unowned = marks.merge(marks.read_sheet(out / "marks.csv"), grades)
     _write(out, {"marks.csv": sheet, **dict(_reports(grades, masters))})
+    # Last, as its top line takes a while the first time, and the grades need not wait for that.
+    board = csv_text(leaderboard_table(grades, masters, out / "results"))
+    write_texts({out / "leaderboard.csv": utf8(board)})
     summary = [f"{n:4}  {status}" for status, n in Counter(g.status for g in grades).most_common()]
     if unowned:
         summary.append(f"The last {unowned} row(s) of marks.csv match no submission, and are kept.")
@@ -52,7 +56,6 @@ def _check_output(source: Path, out: Path) -> None:
 
 def _reports(grades: list[Grade], masters: dict[str, Master]) -> Iterator[tuple[str, str]]:
     yield "grades.csv", csv_text(exports.grades_table(grades))
-    yield "leaderboard.csv", csv_text(exports.leaderboard_table(grades))
     for student in {grade.student for grade in grades}:
         own = [grade for grade in grades if grade.student == student]
         yield f"feedback/{file_name(student.name)}.html", pages.feedback_page(own)

@@ -1,0 +1,1 @@
+"""Grammars whose symbols have hidden subcategories, learned by splitting and merging."""

@@ -1,0 +1,59 @@
+"""Watch EM discover categories: the top words of each subcategory, step by step."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+import ipywidgets
+import numpy as np
+
+from cky_course.compiled import Array
+from cky_course.display.latent import subcategories_html
+from cky_course.display.layout import paragraph
+from cky_course.latent.split_merge import CYCLE_STEPS, Trainer
+from cky_course.latent.training import skeleton_for
+from cky_course.trees.node import Node
+from cky_course.widgets.panel import Panel
+
+EVERY = 5  # steps of EM from one frame to the next
+
+
+class Frame(NamedTuple):
+    title: str
+    counts: dict[str, Array]  # tag -> [word, subcategory]
+
+
+class SplitMergeWidget(Panel):
+    """It trains one grammar at the start, and replays that."""
+
+    def __init__(self, trees: Iterable[Node], tag: str = "DT", cycles: int = 3) -> None:
+        skeleton, binarised = skeleton_for(trees)
+        self.words: dict[str, list[str]] = defaultdict(list)
+        rules = defaultdict(list)
+        for label, word in skeleton.lexical:
+            self.words[label].append(word)
+            rules[label].append(skeleton.rule_number[label, word])
+        self.frames = []
+        for step in islice(Trainer(skeleton, binarised).steps(0), cycles * CYCLE_STEPS):
+            if step.number == 1 or step.number % EVERY == 0:
+                g, when = step.grammar, f"EM step {step.number} after the {step.after}"
+                counts = {
+                    x: step.counts[g.start[rules[x], None] + np.arange(g.sizes[skeleton.number[x]])]
+                    for x in rules
+                }
+                title = f"Cycle {step.cycle}, {when}. Log-likelihood: {step.likelihood:,.0f}."
+                self.frames.append(Frame(title, counts))
+        tags, last = sorted(rules), len(self.frames) - 1
+        self.tag = ipywidgets.Dropdown(
+            options=tags, value=tag if tag in rules else tags[0], description="Tag"
+        )
+        self.time = ipywidgets.IntSlider(last, max=last, description="Training", readout=False)
+        self.time.layout.width = "30em"
+        play = ipywidgets.Play(last, max=last, interval=900, show_repeat=False)
+        ipywidgets.jslink((play, "value"), (self.time, "value"))
+        super().__init__(ipywidgets.HBox([self.tag, self.time, play]))
+
+    def draw(self) -> str:
+        frame, tag = self.frames[self.time.value], self.tag.value
+        return paragraph(frame.title) + subcategories_html(tag, self.words[tag], frame.counts[tag])

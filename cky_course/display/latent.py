@@ -42,6 +42,7 @@ class Point(NamedTuple):
 def accuracy_plot(parsers: Mapping[str, Point], title: str) -> HTML:
     """Accuracy against speed, with a panel for each measure."""
     from matplotlib.figure import Figure
+    from matplotlib.ticker import LogLocator
 
     measures = [*dict.fromkeys(name for point in parsers.values() for name in point.accuracies)]
     figure = Figure(figsize=(10, 4), layout="constrained")
@@ -51,6 +52,9 @@ def accuracy_plot(parsers: Mapping[str, Point], title: str) -> HTML:
                 colour = f"C{[*parsers].index(name)}"
                 axes.plot(speed, accuracies[measure], marker, color=colour, ms=10, label=name)
         axes.set(xscale="log", xlabel="Sentences a second", ylabel=measure)
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+        axes.minorticks_off()
         axes.grid(alpha=0.3)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside right center")
     figure.suptitle(title)

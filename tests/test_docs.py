@@ -5,13 +5,19 @@ import shlex
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 
+import cky_course
+from cky_course.files import InputError
+from cky_course.grading.sandbox import check_sandbox
+
 CHECKOUT = Path(__file__).parents[1]
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
-SET_UP = ("README", "running", "benchmarks")  # their commands install, serve or take minutes
+# Their commands install or serve, as CI and the browser tests do, or they take minutes.
+SET_UP = ("README", "students", "benchmarks")
 
 
 def blocks(page, language):
@@ -24,11 +30,27 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
     exec("\n".join(blocks(page, "python")), {})
 
 
+def a_fork_with_submissions(fork):
+    try:
+        check_sandbox()
+    except InputError as error:
+        pytest.skip(str(error))
+    for name in ("cky_course", "notebooks", "exercises", "solutions", "binder"):
+        shutil.copytree(CHECKOUT / name, fork / name)
+    for name in ("course.py", "pyproject.toml", "README.md", ".gitignore"):
+        shutil.copy(CHECKOUT / name, fork)
+    with zipfile.ZipFile(fork / "submissions.zip", "w") as archive:
+        archive.write(fork / "solutions" / "02-pcfg-exercise.ipynb", "student/pcfg.ipynb")
+    return fork
+
+
 @pytest.mark.skipif(not shutil.which("bash"), reason="the examples are written for bash")
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if blocks(p, "sh") and p.stem not in SET_UP], ids=lambda p: p.name
 )
 def test_shell_examples_run(page, tmp_path):
+    if page.stem == "instructors":
+        tmp_path = a_fork_with_submissions(tmp_path / "fork")
     program = f'cky-course() {{ {shlex.quote(sys.executable)} -m cky_course "$@"; }}'
     script = "\n".join([program, *blocks(page, "sh")])
     subprocess.run(["bash", "-e", "-o", "pipefail", "-c", script], cwd=tmp_path, check=True)
@@ -42,6 +64,11 @@ def test_links_lead_to_files_and_headings(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-").lower() for h in headings]
+
+
+def test_every_public_name_is_in_the_manual():
+    words = {word for page in PAGES for word in re.findall(r"\w+", page.read_text("utf-8"))}
+    assert not set(cky_course.__all__) - words
 
 
 def test_the_index_links_to_every_notebook_and_to_nothing_else():

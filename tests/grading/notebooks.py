@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import nbformat
+import pytest
 
 from cky_course.grading.feedback import check
 from cky_course.grading.masters import load_masters
@@ -34,3 +35,16 @@ def checker(solution):
         return check(by_name[name].id, eval(by_name[name].answer, answers(solution, *edits)))
 
     return verdict_on
+
+
+def slip_test(verdict_on, slips):
+    """Each slip is (question, the solution's text, what replaces it, words of the feedback)."""
+
+    @pytest.mark.parametrize("slip", slips)
+    def test(slip):
+        question, old, new, feedback = slips[slip]
+        verdict = verdict_on(question, (old, new))
+        assert verdict.status == "failed"
+        assert feedback in f"{verdict.message} {verdict.hint}"
+
+    return test

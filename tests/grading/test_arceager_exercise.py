@@ -1,8 +1,6 @@
-import pytest
-
 from cky_course.grading.masters import load_masters
 from cky_course.grading.notebook import grade_notebook
-from tests.grading.notebooks import ROOT, checker
+from tests.grading.notebooks import ROOT, checker, slip_test
 
 SOLUTION = ROOT / "solutions" / "07-arc-eager-exercise.ipynb"
 verdict_on = checker(SOLUTION)
@@ -13,7 +11,6 @@ GUARD = "if ctx.is_buffer_empty():\n        return False\n    "
 ORDER = "(left_arc, right_arc, reduce, shift)"
 FRONT, TOP = "ctx.word_id_to_str(front)", "ctx.word_id_to_str(top)"
 FEATURES = "features.append(extract_features(ctx))"
-# slip: (question, the solution's text, what replaces it, what the feedback must say)
 SLIPS = {
     "front not removed": ("shift", "pop_buffer()", "next_buffer_word_id()", "leaves the buffer"),
     "empty buffer": ("shift", GUARD + PUSH, PUSH, "`is_buffer_empty`"),
@@ -40,12 +37,7 @@ SLIPS = {
 }
 
 
-@pytest.mark.parametrize("slip", SLIPS)
-def test_a_typical_slip_gets_its_hint(slip):
-    question, old, new, feedback = SLIPS[slip]
-    verdict = verdict_on(question, (old, new))
-    assert verdict.status == "failed"
-    assert feedback in f"{verdict.message} {verdict.hint}"
+test_a_typical_slip_gets_its_hint = slip_test(verdict_on, SLIPS)
 
 
 def test_a_parser_that_goes_on_reducing_passes():

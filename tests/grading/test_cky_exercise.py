@@ -17,7 +17,7 @@ from cky_course.grading.questions import cases_for
 from cky_course.grading.questions.cky import QUESTIONS
 from cky_course.grading.ranking import n_best_case
 from tests.cky.brute_force import all_trees, random_grammar, random_sentence
-from tests.grading.notebooks import ROOT, answers
+from tests.grading.notebooks import ROOT, answers, slip_test
 from tests.grading.submissions import save
 
 SOLUTION = ROOT / "solutions" / "04-cky-exercise.ipynb"
@@ -71,7 +71,6 @@ UNSMOOTHED = (
     "binarise(tree) for tree in trees])",
     "binarise(tree) for tree in trees], smooth=False)",
 )
-# slip: (question, the solution's text, what replaces it, what the feedback must say)
 SLIPS = {
     "split only once": ("binarise", "while len(children)", "if len(children)", "split too"),
     "root only": ("binarise", "[binarise(child) for child in tree]", "list(tree)", "children bin"),
@@ -166,12 +165,9 @@ SLIPS = {
 }
 
 
-@pytest.mark.parametrize("slip", SLIPS)
-def test_a_typical_slip_gets_its_hint(slip):
-    question, old, new, feedback = SLIPS[slip]
-    verdict = verdict_on(question, answers(SOLUTION, (old, new)))
-    assert verdict.status == "failed"
-    assert feedback in f"{verdict.message} {verdict.hint}"
+test_a_typical_slip_gets_its_hint = slip_test(
+    lambda question, edit: verdict_on(question, answers(SOLUTION, edit)), SLIPS
+)
 
 
 def test_a_unit_cycle_followed_for_ever_is_stopped():

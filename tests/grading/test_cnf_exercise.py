@@ -2,7 +2,7 @@ import pytest
 
 from cky_course.grading.feedback import check
 from cky_course.grading.questions.cnf import QUESTIONS, binarised
-from tests.grading.notebooks import ROOT, checker
+from tests.grading.notebooks import ROOT, checker, slip_test
 
 SOLUTION = ROOT / "solutions" / "03-cnf-exercise.ipynb"
 verdict_on = checker(SOLUTION)
@@ -14,7 +14,6 @@ def test_the_solution_passes(question):
 
 
 FRESH = "helper = fresh_name(taken)"
-# slip: (question, the solution's text, what replaces it, what the feedback must say)
 SLIPS = {
     "split once": ("split", "while len(children)", "if len(children)", "split too"),
     "paid twice": ("split", "children[1:], 1.0", "children[1:], probability", "no choice"),
@@ -37,12 +36,7 @@ SLIPS = {
 }
 
 
-@pytest.mark.parametrize("slip", SLIPS)
-def test_a_typical_slip_gets_its_hint(slip):
-    question, old, new, feedback = SLIPS[slip]
-    verdict = verdict_on(question, (old, new))
-    assert verdict.status == "failed"
-    assert feedback in f"{verdict.message} {verdict.hint}"
+test_a_typical_slip_gets_its_hint = slip_test(verdict_on, SLIPS)
 
 
 def from_the_left(rules):

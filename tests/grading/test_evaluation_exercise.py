@@ -7,7 +7,7 @@ import pytest
 from cky_course import randomisation_test
 from cky_course.grading.feedback import check
 from cky_course.grading.questions.evaluation import P_VALUE, QUESTIONS, exact_p
-from tests.grading.notebooks import ROOT, checker
+from tests.grading.notebooks import ROOT, checker, slip_test
 
 SOLUTION = ROOT / "solutions" / "05-evaluation-exercise.ipynb"
 verdict_on = checker(SOLUTION)
@@ -26,7 +26,6 @@ POOLED = "zip(*[iter(coin.sample(first + second, 2 * len(first)))] * 2)"
 GAP = "abs(scores(first)[2] - scores(second)[2])"
 MEAN_GAP = "abs(sum(scores([a])[2] - scores([b])[2] for a, b in zip(first, second)))"
 SUMS = "map(sum, zip(*rows))"
-# slip: (question, the solution's text, what replaces it, what the feedback must say)
 SLIPS = {
     "TOP counted": ("brackets", ALL, "return phrases(tree, 0)", "TOP are not"),
     "end included": ("brackets", "len(node.leaves()))]", "len(node.leaves()) - 1)]", "one past"),
@@ -63,12 +62,7 @@ SLIPS = {
 }
 
 
-@pytest.mark.parametrize("slip", SLIPS)
-def test_a_typical_slip_gets_its_hint(slip):
-    question, old, new, feedback = SLIPS[slip]
-    verdict = verdict_on(question, (old, new))
-    assert verdict.status == "failed"
-    assert feedback in verdict.hint
+test_a_typical_slip_gets_its_hint = slip_test(verdict_on, SLIPS)
 
 
 def exact(first, second):

@@ -8,7 +8,7 @@ from cky_course.grading.feedback import check
 from cky_course.grading.masters import load_masters
 from cky_course.grading.notebook import grade_notebook
 from cky_course.grading.questions.grammars import QUESTIONS
-from tests.grading.notebooks import ROOT, answers, checker
+from tests.grading.notebooks import ROOT, answers, checker, slip_test
 
 SOLUTION = ROOT / "solutions" / "06-better-grammars-exercise.ipynb"
 verdict_on = checker(SOLUTION)
@@ -19,7 +19,6 @@ def test_the_solution_passes(question):
     assert verdict_on(question).passed
 
 
-# slip: (question, the solution's text, what replaces it, what the feedback must say)
 SLIPS = {
     "0 as None": ("markovise", "[:horizontal]", "[: horizontal or None]", "mistaken for None"),
     "deep tags": ("markovise", "ancestors[:1]", "ancestors", "only its parent"),
@@ -37,12 +36,7 @@ SLIPS = {
 }
 
 
-@pytest.mark.parametrize("slip", SLIPS)
-def test_a_typical_slip_gets_its_hint(slip):
-    question, old, new, feedback = SLIPS[slip]
-    verdict = verdict_on(question, (old, new))
-    assert verdict.status == "failed"
-    assert feedback in f"{verdict.message} {verdict.hint}"
+test_a_typical_slip_gets_its_hint = slip_test(verdict_on, SLIPS)
 
 
 def test_other_right_answers_pass():

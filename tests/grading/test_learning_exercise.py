@@ -8,7 +8,7 @@ from cky_course.grading.calling import call
 from cky_course.grading.cases import judge_all
 from cky_course.grading.questions.learning import QUESTIONS
 from cky_course.widgets.attachment import AttachmentWidget
-from tests.grading.notebooks import ROOT, answers, checker
+from tests.grading.notebooks import ROOT, answers, checker, slip_test
 
 SOLUTION = ROOT / "solutions" / "08-learning-to-parse-exercise.ipynb"
 verdict_on = checker(SOLUTION)
@@ -31,7 +31,6 @@ def test_the_solution_passes_hidden_cases_of_any_seed():
 
 
 BEST, PUNCTUATION = "max(actions, key=score)", 'unicodedata.category(c).startswith("P")'
-# slip: (question, the solution's text, what replaces it, what the feedback must say)
 SLIPS = {
     "ids shifted": ("features", "words[top]", "words[top - 1]", "as they are"),
     "capitals": ("features", "words[front].lower()", "words[front]", "lower case"),
@@ -59,12 +58,7 @@ SLIPS = {
 }
 
 
-@pytest.mark.parametrize("slip", SLIPS)
-def test_a_typical_slip_gets_its_hint(slip):
-    question, old, new, feedback = SLIPS[slip]
-    verdict = verdict_on(question, (old, new))
-    assert verdict.status == "failed"
-    assert feedback in f"{verdict.message} {verdict.hint}"
+test_a_typical_slip_gets_its_hint = slip_test(verdict_on, SLIPS)
 
 
 def test_other_correct_answers_pass():

@@ -6,7 +6,7 @@ import pytest
 
 from cky_course.grading.questions.pcfg import CLAUSE, LIST, QUESTIONS
 from cky_course.grammar.json_rules import rules_from_lists
-from tests.grading.notebooks import ROOT, answers, checker
+from tests.grading.notebooks import ROOT, answers, checker, slip_test
 
 SOLUTION = ROOT / "solutions" / "02-pcfg-exercise.ipynb"
 verdict_on = checker(SOLUTION)
@@ -20,7 +20,6 @@ def test_the_solution_passes(question):
 EACH = "for tree in trees for rule in rules_in(tree)"
 SHARE = "totals[rule[0]]"
 ROW = "[parent, children, p]"
-# slip: (question, the solution's text, what replaces it, what the feedback must say)
 SLIPS = {
     "root only": ("count", "rules += rules_in(child)", "pass", "each visited"),
     "two levels": ("count", "rules_in(child)", "rules_in(child)[:1]", "however deep"),
@@ -50,12 +49,7 @@ SLIPS = {
 }
 
 
-@pytest.mark.parametrize("slip", SLIPS)
-def test_a_typical_slip_gets_its_hint(slip):
-    question, old, new, feedback = SLIPS[slip]
-    verdict = verdict_on(question, (old, new))
-    assert verdict.status == "failed"
-    assert feedback in f"{verdict.message} {verdict.hint}"
+test_a_typical_slip_gets_its_hint = slip_test(verdict_on, SLIPS)
 
 
 def test_order_and_layout_do_not_matter():

@@ -12,7 +12,7 @@ from cky_course.grading.questions.relations import QUESTIONS, TARGET, f1_cases
 from cky_course.relations.analysis import baselines
 from cky_course.relations.pairs import pairs_csv, scan_pairs
 from cky_course.relations.sentences import sentences_from
-from tests.grading.notebooks import ROOT, answers, checker
+from tests.grading.notebooks import ROOT, answers, checker, slip_test
 
 SOLUTION = ROOT / "solutions" / "09-relations-exercise.ipynb"
 HIDDEN = run_path(str(ROOT / "solutions" / "hidden" / "relations.py"))["HIDDEN"]
@@ -39,7 +39,6 @@ MASK = 'words[i] = entity["label"]'
 WRITE = 'csv.writer(stream).writerows([("PERSON", "GPE"), *distinct.values()])'
 JOIN = 'stream.write("\\n".join(map(",".join, [("PERSON", "GPE"), *distinct.values()])))'
 RESULT = "q3_csv(reaching(pairs, chances, threshold))"
-# slip: (question, the solution's text, what replaces it, what the feedback must say)
 SLIPS = {
     "zipped": ("candidates", EVERY, "for person, place in zip(people, places)", "each place"),
     "any entity": ("candidates", '== "GPE"', '!= "PERSON"', "Only a PERSON"),
@@ -66,12 +65,7 @@ SLIPS = {
 }
 
 
-@pytest.mark.parametrize("slip", SLIPS)
-def test_a_typical_slip_gets_its_hint(slip):
-    question, old, new, feedback = SLIPS[slip]
-    verdict = verdict_on(question, (old, new))
-    assert verdict.status == "failed"
-    assert feedback in f"{verdict.message} {verdict.hint}"
+test_a_typical_slip_gets_its_hint = slip_test(verdict_on, SLIPS)
 
 
 def test_other_right_answers_pass():

@@ -5,7 +5,7 @@ from cky_course import indented, load_treebank, normalise, one_line
 from cky_course.grading.feedback import check
 from cky_course.grading.notebook import grade_notebook, load_masters
 from cky_course.grading.questions.trees import QUESTIONS
-from tests.grading.notebooks import ROOT, answers, checker
+from tests.grading.notebooks import ROOT, answers, checker, slip_test
 
 SOLUTION = ROOT / "solutions" / "01-trees-exercise.ipynb"
 verdict_on = checker(SOLUTION)
@@ -25,7 +25,6 @@ def test_the_solution_agrees_with_the_package_on_the_whole_sample():
 
 
 TRACE = '[] if tree.label() == "-NONE-"'
-# slip: (question, the solution's text, what replaces it, what the feedback must say)
 SLIPS = {
     "letters only": ("tokens", r"[^\s()]+", r"\w+", "Only brackets and white space"),
     "spaces only": ("tokens", r"[^\s()]+", "[^ ()]+", "tabs and newlines"),
@@ -59,12 +58,7 @@ SLIPS = {
 }
 
 
-@pytest.mark.parametrize("slip", SLIPS)
-def test_a_typical_slip_gets_its_hint(slip):
-    question, old, new, feedback = SLIPS[slip]
-    verdict = verdict_on(question, (old, new))
-    assert verdict.status == "failed"
-    assert feedback in f"{verdict.message} {verdict.hint}"
+test_a_typical_slip_gets_its_hint = slip_test(verdict_on, SLIPS)
 
 
 def test_other_correct_answers_pass():

@@ -18,9 +18,10 @@ def check(options: Options) -> None:
     from cky_course.grading.points import marks_text
 
     print("Running your answers. Those on a whole corpus can take minutes.", file=sys.stderr)
-    result = grade_notebook(options.notebook, released_masters(), sandbox=False, practice=True)
+    masters = released_masters()
+    result = grade_notebook(options.notebook, masters, sandbox=False, practice=True)
     if result.problem:
-        raise InputError(result.problem)
-    print(marks_text(result))
+        raise InputError(f"{options.notebook}: {result.problem}")
+    print(marks_text(result, masters[result.assignment]))
     for note in result.notes:
         print(note, file=sys.stderr)

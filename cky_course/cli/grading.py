@@ -56,7 +56,11 @@ def grade(options: Options) -> None:
     from cky_course.grading.classroom.grade import grade_class
 
     folders = options.submissions, options.output, options.solutions
-    summary = grade_class(*folders, options.seed, options.sandbox, options.jobs)
+    try:
+        summary = grade_class(*folders, options.seed, options.sandbox, options.jobs)
+    except KeyboardInterrupt:
+        print("Stopped. What was graded is kept: run this again to go on.", file=sys.stderr)
+        raise
     print(*summary, sep="\n", file=sys.stderr)
 
 

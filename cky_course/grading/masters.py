@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cky_course.files import InputError, read_json, read_text
+from cky_course.files import InputError, decode, read_text
 
 LARGEST_NOTEBOOK = 50_000_000
 HERE = Path(__file__).parent
@@ -47,7 +47,12 @@ class Master:
 
 
 def load_masters(folder: Path) -> dict[str, Master]:
-    masters = {path.stem: _master(path) for path in sorted(folder.resolve().glob("*.ipynb"))}
+    masters = {}
+    for path in sorted(folder.resolve().glob("*.ipynb")):
+        try:
+            masters[path.stem] = _master(path)
+        except (ValueError, SyntaxError, LookupError) as error:
+            raise InputError(f"{path} cannot be a master notebook: {error}") from None
     if not masters:
         raise InputError(f"there are no master notebooks in {folder}")
     return masters
@@ -60,15 +65,25 @@ def released_masters() -> dict[str, Master]:
 
 
 def read_cells(path: Path) -> list[Cell]:
-    """More forgiving than nbformat: other editors write notebooks that it would reject."""
     if not path.is_file():
-        raise InputError(f"{path.name} is not a file")
-    if path.stat().st_size > LARGEST_NOTEBOOK:
-        raise InputError(f"{path.name} is over 50 MB. Clear its outputs, and save it again.")
+        raise InputError("there is no such file")
+    with path.open("rb") as file:
+        return cells_in(file.read(LARGEST_NOTEBOOK + 1))
+
+
+def cells_in(data: bytes) -> list[Cell]:
+    """More forgiving than nbformat: other editors write notebooks that it would reject."""
+    if len(data) > LARGEST_NOTEBOOK:
+        raise InputError("the file is over 50 MB. Clear its outputs, and save it again.")
     try:
-        return [_cell(cell) for cell in read_json(path)["cells"]]
-    except (ValueError, LookupError, TypeError, AttributeError):
-        raise InputError(f"{path.name} is damaged, or is not a Jupyter notebook") from None
+        return [_cell(cell) for cell in json.loads(decode(data, "the file"))["cells"]]
+    except InputError:
+        cause = "it is not UTF-8 text"
+    except json.JSONDecodeError as error:
+        cause = f"bad JSON in line {error.lineno}" if data else "it is empty"
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        cause = "it has no proper list of cells"
+    raise InputError(f"the file is damaged, or is not a Jupyter notebook ({cause})")
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
@@ -86,7 +101,7 @@ def _master(path: Path) -> Master:
         if cell.grading.get("grade") and cell.grading.get("solution"):
             written[cell.id] = (before.source, cell.source, float(cell.grading["points"]))
         elif cell.grading.get("grade"):
-            questions.append(_question(cell, cells, path))
+            questions.append(_question(cell, cells))
     exercises = sorted({question.id.partition("-")[0] for question in questions})
     files = {name: path.parent / "hidden" / f"{name}.py" for name in exercises}
     hidden = {name: read_text(file) for name, file in files.items() if file.exists()}
@@ -96,16 +111,16 @@ def _master(path: Path) -> Master:
     return Master(path.stem, path, fingerprint, cells, questions, written, hidden)
 
 
-def _question(cell: Cell, cells: list[Cell], path: Path) -> Question:
+def _question(cell: Cell, cells: list[Cell]) -> Question:
     for node in ast.walk(ast.parse(cell.source)):
         match node:
             case ast.Call(ast.Name("check"), [ast.Constant(cell.id), answer, *data]):
-                loads = tuple(_load(ast.unparse(name), cells, path) for name in data)
+                loads = tuple(_load(ast.unparse(name), cells) for name in data)
                 return Question(cell.id, float(cell.grading["points"]), ast.unparse(answer), loads)
-    raise InputError(f'{path}: the cell {cell.id} has no `check("{cell.id}", function)`')
+    raise InputError(f'the cell {cell.id} has no `check("{cell.id}", function)`')
 
 
-def _load(name: str, cells: list[Cell], path: Path) -> tuple[str, str]:
+def _load(name: str, cells: list[Cell]) -> tuple[str, str]:
     """The loader and corpus in the locked cell that says `name = loader("corpus")`."""
     for cell in cells:
         if cell.kind == "code" and cell.grading.get("locked"):
@@ -115,4 +130,4 @@ def _load(name: str, cells: list[Cell], path: Path) -> tuple[str, str]:
                         [ast.Name(target)], ast.Call(ast.Name(loader), [ast.Constant(str(corpus))])
                     ) if target == name:
                         return loader, corpus
-    raise InputError(f'{path}: no locked cell says `{name} = loader("corpus")`')
+    raise InputError(f'no locked cell says `{name} = loader("corpus")`')

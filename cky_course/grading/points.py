@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from html import unescape
 
 from cky_course.grading.feedback import LATEST
-from cky_course.grading.masters import released_masters
-from cky_course.grading.results import Mark, Result
+from cky_course.grading.masters import Master, released_masters
+from cky_course.grading.results import Mark, Result, WrittenAnswer
 
 STATUSES = {
     "failed": "not yet",
@@ -29,12 +29,21 @@ def show_points(exercise: str) -> None:
     print("A question that is partly right can earn part of its points.", HAND_IN, sep="\n")
 
 
-def marks_text(result: Result) -> str:
+def marks_text(result: Result, master: Master) -> str:
     rows = [(m.question, m.points, m.max_points, m.status) for m in result.marks]
     lines = [result.assignment, _table(rows, sum(w.max_points for w in result.written))]
-    lines += [f"{w.question} is not answered yet." for w in result.written if not w.text]
+    lines += [_written(answer, master.written[answer.question][0]) for answer in result.written]
     lines += [_advice(m) for m in result.marks if m.status in ("failed", "partial", "flagged")]
     return "\n".join([*lines, HAND_IN])
+
+
+def _written(answer: WrittenAnswer, prompt: str) -> str:
+    """Named by its prompt's last heading, or bold opening: a student never sees its id."""
+    titles = re.findall(r"(?m)^#+ +(.+)", prompt)[-1:] or re.findall(r"^\*\*(.+?)\*\*", prompt)
+    title = re.sub(r" *\([\d.]+ points?\)\.?", "", titles[0] if titles else answer.question)
+    words = len(answer.text.split())
+    state = f"found, {words} word{'s' * (words > 1)}" if words else STATUSES["unanswered"]
+    return f'Written answer to "{title}": {state}.'
 
 
 def _table(rows: Sequence[tuple[str, float, float, str]], by_hand: float) -> str:

@@ -10,7 +10,7 @@ import pytest
 
 import cky_course
 from cky_course.grading.classroom import grade as grading
-from cky_course.grading.classroom import runs, submissions
+from cky_course.grading.classroom import runs
 from cky_course.grading.masters import Question
 from cky_course.grading.results import Mark, Result, WrittenAnswer
 
@@ -114,6 +114,7 @@ def test_every_student_gets_a_status_and_trouble_is_never_a_zero(course):
     logins = [row["SIS Login ID"] for row in table("canvas/cky.csv")[1:]]
     assert logins == ["ann", "blank", "cheat", "copies"]
     assert "not a notebook" in Path("out/feedback/corrupt.html").read_text()
+    assert "pdf/x.pdf" in Path("out/feedback/pdf.html").read_text()
 
 
 @pytest.mark.parametrize("wrapper", ["", "submissions/"])
@@ -147,20 +148,20 @@ def test_names_and_answers_stay_text(course, tmp_path):
         assert not any(cell.startswith("=") for row in rows for cell in row)
 
 
-def test_links_and_huge_files_are_not_read(course, monkeypatch):
-    monkeypatch.setattr(submissions, "LARGEST", 100)
-    hand_in({"ann/x.ipynb": notebook(), "huge/x.ipynb": notebook(text="x" * 100), "file/a": ""})
+def test_links_are_not_read(course):
+    hand_in({"ann/x.ipynb": notebook(), "file/a": ""})
     Path("in/file/x.ipynb").symlink_to("../ann/x.ipynb")
     Path("in/file/more").symlink_to("../ann")
     Path("in/folder").symlink_to("ann")
-    others = dict.fromkeys(["file", "folder", "huge"], UNGRADED)
+    others = dict.fromkeys(["file", "folder"], UNGRADED)
     assert course.grade() == {"ann": ("3", TO_COME), **others}
 
 
 def test_a_run_resumes_and_grades_only_what_changed(course):
     hand_in({f"s{n}/x.ipynb": notebook(n) for n in range(4)})
     course.stop_after = 2
-    assert course.command().status == 130
+    status, _, err = course.command()
+    assert status == 130 and "run this again" in err
     course.stop_after = -1
     assert len(course.grade()) == len(course.seeds) == 4
     hand_in({"s0/x.ipynb": notebook(7)})
@@ -234,6 +235,24 @@ def test_a_slip_in_the_marks_gets_a_message_and_changes_nothing(course, cells, m
     before = Path("out/marks.csv").read_bytes()
     status, _, err = course.command()
     assert status == 1 and message in err and Path("out/marks.csv").read_bytes() == before
+
+
+def test_marks_that_were_sorted_apart_from_their_ids_are_refused(course):
+    hand_in({"ann/x.ipynb": notebook(), "bob/x.ipynb": notebook()})
+    course.grade()
+    ann, bob = (row["id"] for row in table("marks.csv")[:2])
+    mark("ann", "why", points="2", id=bob)
+    mark("bob", "why", points="0", id=ann)
+    status, _, err = course.command()
+    assert status == 1 and "the id of another row" in err
+
+
+def test_a_total_over_the_maximum_counts_and_is_pointed_out(course):
+    hand_in({"ann/x.ipynb": notebook()})
+    course.grade()
+    mark("ann", "total", points="7.50E+01")
+    assert "more than the maximum for ann" in course.command().err
+    assert course.grade() == {"ann": ("75", "graded")}
 
 
 def test_the_leaderboard_shares_ranks_and_leaves_out_flagged_answers(course):

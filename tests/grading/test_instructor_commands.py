@@ -84,6 +84,31 @@ def test_grading_a_small_class(tmp_path, automatic_points):
     assert scores == {"'=1+1": f"{automatic_points:g}", "blank": "0", "corrupt": ""}
 
 
+def test_a_class_needs_only_its_own_corpora_and_names_do_not_matter(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("CKY_COURSE_DATA", str(tmp_path / "none"))
+    blank = (ROOT / "exercises" / "02-pcfg-exercise.ipynb").read_bytes()
+    command = "grade", tmp_path / "in.zip", "-o", tmp_path / "out", "--no-sandbox", "--jobs", 1
+    with zipfile.ZipFile(tmp_path / "in.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("ann_1_7_hw.ipynb.txt", blank)
+        archive.writestr("bob_2_8_hw.json", b"\xef\xbb\xbf" + blank)
+        archive.writestr("bob_2_9_q1.json", "[]")
+        archive.writestr("eve_3_6_hw.ipynb", blank.ljust(50_000_001))
+    assert run(*command).status == 0
+    ann, bob, eve = csv.DictReader((tmp_path / "out" / "grades.csv").read_text().splitlines())
+    assert (ann["score"], bob["score"], bob["notes"], eve["score"]) == ("0", "0", "", "")
+    assert "over 50 MB" in eve["notes"]
+    with zipfile.ZipFile(tmp_path / "in.zip", "a") as archive:
+        archive.write(BLANK, "joe_4_5_hw.ipynb")
+    assert "data fetch masc" in run(*command).err
+
+
+@pytest.mark.parametrize("text", ["{", '{"cells": []}'])
+def test_a_broken_master_is_named(tmp_path, text):
+    (tmp_path / "new.ipynb").write_text(text)
+    with pytest.raises(InputError, match="new.ipynb cannot be a master"):
+        load_masters(tmp_path)
+
+
 @pytest.fixture
 def autograder(run, tmp_path):
     """Laid out as Gradescope does it, with answers that fail if they can see the solutions."""

@@ -312,7 +312,11 @@ def test_check_shows_the_points_so_far(run, tmp_path, monkeypatch):
     status, out, _ = run("check", save(edited(first("return tree")), tmp_path / "mine.ipynb"))
     assert status == 0 and "Points so far: 3.25 of 11, and 1 more" in out
     assert "cky-binarise: The trees differ. Hint: The new node" in out
-    assert run("check", "absent.ipynb").status == 1
+    assert 'Written answer to "10. Report": found, ' in out
+    out = run("check", save(quick("exercises"), tmp_path / "blank.ipynb")).out
+    assert 'Written answer to "10. Report": not answered yet.' in out
+    status, _, err = run("check", "absent.ipynb")
+    assert status == 1 and "absent.ipynb: there is no such file" in err
 
 
 def test_the_last_cell_adds_up_the_checks(capsys, monkeypatch):

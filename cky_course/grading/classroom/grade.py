@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 
 from cky_course.files import InputError, write_texts
@@ -9,9 +11,11 @@ from cky_course.grading.classroom import exports, marks, pages
 from cky_course.grading.classroom.grades import Grade, class_grades
 from cky_course.grading.classroom.leaderboard import leaderboard_table
 from cky_course.grading.classroom.runs import class_seed, run_all
-from cky_course.grading.classroom.submissions import find_submissions
+from cky_course.grading.classroom.submissions import File, find_submissions
 from cky_course.grading.classroom.text import csv_text, file_name, utf8
-from cky_course.grading.notebook import Master, check_ready, load_masters
+from cky_course.grading.masters import Master, cells_in, load_masters
+from cky_course.grading.notebook import check_ready
+from cky_course.grading.submission import recognise
 
 SETTINGS = "class.json"
 REMADE = ("feedback/*.html", "written/*.html", "canvas/*.csv", "moodle/*.csv")
@@ -24,11 +28,11 @@ def grade_class(
     _check_output(source, out)
     submissions = find_submissions(source)
     masters = load_masters(solutions)
-    check_ready(masters, sandbox)
+    files = [file for own in submissions.values() for file in own]
+    check_ready(_handed_in(files, masters), sandbox)
     marks.read_sheet(out / "marks.csv")  # a slip in it should not wait for the end of a long run
     out.mkdir(parents=True, exist_ok=True)
     seed = class_seed(out / SETTINGS, seed)
-    files = [file for own in submissions.values() for file in own]
     runs = run_all(files, masters, out / "results", seed, sandbox, jobs)
     grades = class_grades(
         {student: [runs[file] for file in own] for student, own in submissions.items()},
@@ -41,9 +45,20 @@ def grade_class(
     board = csv_text(leaderboard_table(grades, masters, out / "results"))
     write_texts({out / "leaderboard.csv": utf8(board)})
     summary = [f"{n:4}  {status}" for status, n in Counter(g.status for g in grades).most_common()]
+    # It may be a bonus, or 75 for 7.5.
+    if over := [g.student.name for g in grades if (g.total.given or 0) > g.total.max_points]:
+        summary.append(f"The total is more than the maximum for {', '.join(over)}.")
     if unowned:
         summary.append(f"The last {unowned} row(s) of marks.csv match no submission, and are kept.")
     return [*summary, f"Grades are in {out / 'grades.csv'}. Type your marks in marks.csv there."]
+
+
+def _handed_in(files: list[File], masters: dict[str, Master]) -> dict[str, Master]:
+    names = set()
+    for file in files:
+        with suppress(InputError):  # the run will report it
+            names.add(recognise(cells_in(file.read()), masters.values()).name)
+    return {name: masters[name] for name in names}
 
 
 def _check_output(source: Path, out: Path) -> None:
@@ -56,9 +71,8 @@ def _check_output(source: Path, out: Path) -> None:
 
 def _reports(grades: list[Grade], masters: dict[str, Master]) -> Iterator[tuple[str, str]]:
     yield "grades.csv", csv_text(exports.grades_table(grades))
-    for student in {grade.student for grade in grades}:
-        own = [grade for grade in grades if grade.student == student]
-        yield f"feedback/{file_name(student.name)}.html", pages.feedback_page(own)
+    for student, own in groupby(grades, lambda grade: grade.student):
+        yield f"feedback/{file_name(student.name)}.html", pages.feedback_page(list(own))
     for name, master in masters.items():
         # An empty cell could erase a grade in the LMS, so those without a score are left out.
         if scored := [g for g in grades if g.assignment == name and g.score is not None]:

@@ -12,7 +12,7 @@ from typing import Any
 from cky_course.files import InputError, write_text, write_texts
 from cky_course.grading.classroom.grades import Grade, grade_for
 from cky_course.grading.classroom.runs import fresh_seed, run_all
-from cky_course.grading.classroom.submissions import File, Student
+from cky_course.grading.classroom.submissions import Student, files_in
 from cky_course.grading.notebook import check_ready, load_masters
 from cky_course.grading.repository import files_under, student_files
 
@@ -63,9 +63,7 @@ def autograde(root: Path, assignment: str, seed: int, sandbox: bool) -> dict[str
         check_ready({assignment: masters[assignment]}, sandbox)
     except InputError as error:
         return _ungraded(f"the autograder is not set up: {error}")
-    folder = root / "submission"
-    names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*.ipynb"))
-    files = [File(folder, name) for name in names if "/." not in f"/{name}"]
+    files = [file for file in files_in(root / "submission") if file.is_notebook()]
     with tempfile.TemporaryDirectory() as store:
         runs = run_all(files, masters, Path(store), seed, sandbox, jobs=1)
     max_points = masters[assignment].max_points

@@ -69,8 +69,8 @@ def _add(sheet: Sheet, row: Row) -> None:
 
 def _points(row: Row) -> float | None:
     """No mark is in the thousands, so a comma can only be a decimal one."""
-    if not re.fullmatch(r"(\d+[.,]?\d*|[.,]\d+)?", row["points"]):
-        raise InputError(f"the points, {row['points']!r}, should be a number such as 1.5")
+    if not re.fullmatch(r"((\d+[.,]?\d*|[.,]\d+)([Ee][+-]0\d)?)?", row["points"]):
+        raise InputError(f"the points, {row['points']!r}, should be a number such as 0 or 1.5")
     return float(row["points"].replace(",", ".")) if row["points"] else None
 
 
@@ -78,6 +78,7 @@ def merge(sheet: Sheet, grades: list[Grade]) -> tuple[str, int]:
     """Put the marks into the grades. Returns the new sheet, and how many rows found no owner."""
     pairs = [(grade, item) for grade in grades for item in [*grade.questions, grade.total]]
     pairs.sort(key=lambda pair: (pair[1].answer is None, pair[0].assignment, pair[1].question))
+    _check_alignment(sheet, {_id(g.student.name, g.assignment, i.question) for g, i in pairs})
     left, rows = dict(sheet.rows), []
     for grade, item in pairs:
         row = _row(grade, item)
@@ -97,6 +98,21 @@ def merge(sheet: Sheet, grades: list[Grade]) -> tuple[str, int]:
     return "\ufeff" + csv_text([sheet.columns, *table], sheet.delimiter), len(left)
 
 
+def _check_alignment(sheet: Sheet, ids: set[str]) -> None:
+    """Sorting only some of the columns would give one student's marks to another."""
+    for row in sheet.rows.values():
+        named = _id(row["student"], row["assignment"], row["question"])
+        if named != row["id"] and named in ids:
+            raise InputError(
+                f"{sheet.path}: the row of {row['student']} for {row['question']} has the id of "
+                "another row. Were some columns sorted without the rest?"
+            )
+
+
+def _id(student: str, assignment: str, question: str) -> str:
+    return f"r{digest(student, assignment, question)}"
+
+
 def _row(grade: Grade, item: Item) -> Row:
     return {
         "assignment": grade.assignment,
@@ -106,5 +122,5 @@ def _row(grade: Grade, item: Item) -> Row:
         "automatic": number(item.automatic),
         "max_points": number(item.max_points),
         "version": f"v{item.version[:12]}",
-        "id": f"r{digest(grade.student.name, grade.assignment, item.question)}",
+        "id": _id(grade.student.name, grade.assignment, item.question),
     }

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cky_course.files import InputError
+from cky_course.grading.masters import LARGEST_NOTEBOOK
 
-LARGEST = 50 * 2**20
+NOTEBOOK_START = re.compile(rb'\W*\{\s*"(cells|metadata|nbformat)"')
 CANVAS = re.compile(r"(.+?)_(?:LATE_|late_)?(\d+)_\d+_.+")  # name, user id, file id, file name
 MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_.*")  # name, participant number
 
@@ -21,55 +22,58 @@ class Student:
 
 @dataclass(frozen=True)
 class File:
-    source: Path
-    name: str  # within the source
+    source: Path | zipfile.ZipFile
+    name: str  # within the source. As in a zip, a folder's name ends in a slash
 
-    def read(self) -> bytes:
+    def read(self, most: int = LARGEST_NOTEBOOK + 1) -> bytes:
         """A zip is never unpacked, so that no name in it can choose where a file is written."""
         try:
-            if self.source.is_dir():
-                path = self.source / self.name
-                if path.is_symlink() or not path.is_file():
-                    raise InputError("it is a link, or not an ordinary file")
-                with path.open("rb") as stream:
-                    data = stream.read(LARGEST + 1)
-            else:
-                with zipfile.ZipFile(self.source) as archive, archive.open(self.name) as member:
-                    data = member.read(LARGEST + 1)
+            if isinstance(self.source, zipfile.ZipFile):
+                with self.source.open(self.name) as member:
+                    return member.read(most)
+            path = self.source / self.name
+            if path.is_symlink() or not path.is_file():
+                raise InputError("it is a link, or not an ordinary file")
+            with path.open("rb") as stream:
+                return stream.read(most)
         except Exception as error:  # each kind of compression has its own error type
             raise InputError(f"the file cannot be read: {error}") from None
-        if len(data) > LARGEST:
-            raise InputError("the notebook is over 50 MB")
-        return data
+
+    def is_notebook(self) -> bool:
+        """Browsers often save a notebook as .txt or .json."""
+        try:
+            return self.name.lower().endswith(".ipynb") or bool(NOTEBOOK_START.match(self.read(99)))
+        except InputError:
+            return False
 
 
 def find_submissions(source: Path) -> dict[Student, list[File]]:
-    """Each student's notebooks. One who handed in only other things has an empty list."""
-    places = {name: parts for name in _names(source) if (parts := _parts(name))}
+    """Each student's notebooks or, if there are none, what they handed in instead."""
+    places = {file: _parts(file.name) for file in files_in(source)}
+    notebooks = set(filter(File.is_notebook, places))
     skipped = int(source.is_file() and _is_wrapped(list(places.values())))
     found: dict[Student, list[File]] = {}
-    for name, parts in sorted(places.items()):
-        is_notebook = name.lower().endswith(".ipynb")
-        if len(parts) > skipped and (student := _owner(parts[skipped:], name, is_notebook)):
-            found.setdefault(student, []).extend([File(source, name)] if is_notebook else [])
-    if not any(found.values()):
+    for file, parts in places.items():
+        if len(parts) > skipped and (owner := _owner(parts[skipped:], file, file in notebooks)):
+            found.setdefault(owner, []).extend([] if file.name.endswith("/") else [file])
+    if not notebooks:
         raise InputError(
             f"{source} holds no notebooks. Expected STUDENT/NOTEBOOK.ipynb, or an LMS download."
         )
-    return dict(sorted(found.items()))
+    return {s: [f for f in found[s] if f in notebooks] or found[s] for s in sorted(found)}
 
 
-def _names(source: Path) -> list[str]:
-    """As in a zip, a folder's name ends in a slash. Links to folders are listed, not entered."""
+def files_in(source: Path) -> list[File]:
+    """All that a folder or a zip holds, but for litter. Links are listed, not entered."""
+    holder: Path | zipfile.ZipFile = source
     if source.is_dir():
-        return [
-            path.relative_to(source).as_posix() + "/" * path.is_dir() for path in source.rglob("*")
-        ]
-    try:
-        with zipfile.ZipFile(source) as archive:
-            return archive.namelist()
-    except zipfile.BadZipFile:
-        raise InputError(f"{source} is neither a folder nor a whole zip file") from None
+        names = [p.relative_to(source).as_posix() + "/" * p.is_dir() for p in source.rglob("*")]
+    else:
+        try:  # it stays open, since each opening reads the whole table of contents
+            names = (holder := zipfile.ZipFile(source)).namelist()
+        except (zipfile.BadZipFile, NotImplementedError, UnicodeError):
+            raise InputError(f"{source} is neither a folder nor a whole zip file") from None
+    return [File(holder, name) for name in sorted(names) if _parts(name)]
 
 
 def _parts(name: str) -> list[str]:
@@ -87,11 +91,11 @@ def _is_wrapped(places: list[list[str]]) -> bool:
     return len(inside) != 1 or any(form.fullmatch(inside[0]) for form in (CANVAS, MOODLE))
 
 
-def _owner(parts: list[str], name: str, is_notebook: bool) -> Student | None:
+def _owner(parts: list[str], file: File, is_notebook: bool) -> Student | None:
     if match := MOODLE.fullmatch(parts[0]):
         return Student(f"{match[1]} ({match[2]})", moodle_id=match[2])
-    if len(parts) > 1 or name.endswith("/"):
+    if len(parts) > 1 or file.name.endswith("/"):
         return Student(parts[0])
     if match := CANVAS.fullmatch(parts[0]):
         return Student(f"{match[1]} ({match[2]})", canvas_id=match[2])
-    return Student(Path(parts[0]).stem) if is_notebook else None
+    return Student(Path(parts[0]).stem.removesuffix(".ipynb")) if is_notebook else None

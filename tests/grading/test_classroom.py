@@ -128,6 +128,10 @@ def test_a_canvas_download(course, wrapper):
     assert [(row["ID"], row["cky"]) for row in rows] == [("", "10"), ("11", "1"), ("12", "2")]
 
 
+def test_a_canvas_download_of_one_notebook(course):
+    assert course.grade(source=zipped({"jo_11_9_x.ipynb": notebook(1)}))["jo (11)"][0] == "1"
+
+
 @pytest.mark.parametrize("rest", ["_/x.ipynb", "/x.ipynb", "_x.ipynb"])
 def test_a_moodle_download(course, rest):
     course.grade(source=zipped({f"Zoë Li_77_assignsubmission_file{rest}": notebook(1.5)}))

@@ -56,7 +56,7 @@ def find_submissions(source: Path) -> dict[Student, list[File]]:
     for file, parts in places.items():
         if len(parts) > skipped and (owner := _owner(parts[skipped:], file, file in notebooks)):
             found.setdefault(owner, []).extend([] if file.name.endswith("/") else [file])
-    if not notebooks:
+    if not any(file in notebooks for own in found.values() for file in own):
         raise InputError(
             f"{source} holds no notebooks. Expected STUDENT/NOTEBOOK.ipynb, or an LMS download."
         )
@@ -86,6 +86,8 @@ def _parts(name: str) -> list[str]:
 def _is_wrapped(places: list[list[str]]) -> bool:
     """Whether one folder holds the whole class, as it does when a person zips that folder."""
     if len({parts[0] for parts in places}) != 1 or MOODLE.fullmatch(places[0][0]):
+        return False
+    if all(len(parts) == 1 for parts in places):  # a lone file
         return False
     inside = [parts[1] for parts in places if len(parts) == 2 and parts[1].endswith(".ipynb")]
     return len(inside) != 1 or any(form.fullmatch(inside[0]) for form in (CANVAS, MOODLE))

@@ -88,12 +88,14 @@ def _with_effects(statements: list[Statement]) -> list[Statement]:
 
 def _read(cells: list[Cell]) -> Program:
     program = Program([], [])
-    for number, cell in enumerate(cells, 1):
+    for cell in cells:
         if cell.kind == "code":
             try:
                 program.statements.extend(list(_statements(cell.source)))
             except Exception as error:  # as in Jupyter, none of such a cell runs
-                program.errors.append(f"Cell {number} cannot run: {type(error).__name__}: {error}.")
+                start = cell.source.strip().partition("\n")[0][:60]  # Jupyter shows no numbers
+                cause = f"{type(error).__name__}: {error}".replace("(<unknown>, ", "(")
+                program.errors.append(f"The cell that starts `{start}` cannot run: {cause}.")
     return program
 
 

@@ -222,6 +222,11 @@ def test_the_fingerprint_follows_the_hidden_cases(masters, tmp_path):
     assert load_masters(tmp_path / "solutions")[NAME].fingerprint != masters[NAME].fingerprint
 
 
+def test_a_cell_that_cannot_run_is_named_by_its_first_line(grade):
+    [note] = grade(add("hand-in", "x = 1\ndef (")).notes
+    assert note == "The cell that starts `x = 1` cannot run: SyntaxError: invalid syntax (line 2)."
+
+
 @pytest.mark.parametrize("name", ["ann/x (1).ipynb", "=1+1/a.ipynb"])
 def test_names_do_not_matter(grade, name):
     result = grade(name=name)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from cky_course.evaluation.brackets import Bracket, Sentence, spans
+from cky_course.evaluation.brackets import Bracket, Sentence, crosses, spans
 from cky_course.evaluation.conventions import Conventions
 
 Mark = Literal["matched", "missed", "extra", "crossing"]
@@ -32,9 +32,7 @@ def mark_brackets(
         return result
 
     return marks(wanted, found, "missed"), [
-        "crossing"
-        if any(i < start < j < end or start < i < end < j for _, i, j in wanted)
-        else mark
+        "crossing" if crosses(start, end, wanted) else mark
         for mark, (_, start, end) in zip(marks(found, wanted, "extra"), found)
     ]
 

@@ -88,7 +88,7 @@ def count(
     """Compare pruned, aligned sentences. Also gives the labels of matched and spurious brackets."""
     wanted, found = spans(gold, conventions), spans(test, conventions)
     matched, spurious = _match(wanted, found, conventions)
-    crossing = sum(_crosses(start, end, wanted) for _, start, end in spurious)
+    crossing = sum(crosses(start, end, wanted) for _, start, end in spurious)
     right_tags = len(gold.tags)
     if gold.tags != test.tags:
         right_tags = sum(map(conventions.same_label, gold.tags, test.tags))
@@ -113,5 +113,5 @@ def _match(
     return matched, [(label, *span) for span, labels in free.items() for label in labels]
 
 
-def _crosses(start: int, end: int, brackets: list[Bracket]) -> bool:
+def crosses(start: int, end: int, brackets: list[Bracket]) -> bool:
     return any(i < start < j < end or start < i < end < j for _, i, j in brackets)

@@ -1,7 +1,8 @@
 """Sampson's leaf-ancestor metric: how like the gold path from each word to the root is ours?"""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
@@ -66,12 +67,12 @@ def score_lineages(
         raise InputError(f"costs must be one of {', '.join(COSTS)}, not {costs!r}")
     # A word with no width has no place among the brackets, and so no lineage.
     rules = replace(conventions, deleted=conventions.deleted | conventions.no_width)
-    by_word = []
+    by_word, similarity = [], _similarity(rules, costs)
     for gold, test in (align(*pair, rules) for pair in pairs):
         found = lineages(test) if test else [[] for _ in gold.words]
         by_word.append(
             [
-                WordScore(word, a, b, similarity(a, b, rules, costs) if test else 0.0)
+                WordScore(word, a, b, similarity(a, b) if test else 0.0)
                 for word, a, b in zip(gold.words, lineages(gold), found)
             ]
         )
@@ -97,17 +98,35 @@ def lineages(sentence: Sentence) -> list[list[str]]:
     return [path[::-1] for path in paths]
 
 
-def similarity(a: list[str], b: list[str], conventions: Conventions, costs: str) -> float:
+def _similarity(conventions: Conventions, costs: str) -> Callable[[list[str], list[str]], float]:
     """1 - edit distance / summed length, where an insertion or a deletion costs 1."""
-    if a == b:
-        return 1.0
     near, far = COSTS[costs]
-    row = [float(j) for j in range(len(b) + 1)]
-    for i, x in enumerate(a, 1):
-        above, row = row, [float(i)]
-        for j, y in enumerate(b):
-            labels = x not in ("[", "]") and y not in ("[", "]")
-            same = conventions.same_label(x, y) or (labels and not conventions.labelled)
-            swap = 0 if same else near if x[:1] == y[:1] else far
-            row.append(min(above[j] + swap, above[j + 1] + 1, row[j] + 1))
-    return 1 - row[-1] / (len(a) + len(b))
+
+    @cache
+    def swap(x: str, y: str) -> float:
+        labels = x not in ("[", "]") and y not in ("[", "]")
+        same = conventions.same_label(x, y) or (labels and not conventions.labelled)
+        return 0 if same else near if x[:1] == y[:1] else far
+
+    @lru_cache(maxsize=2**16)
+    def distance(a: tuple[str, ...], b: tuple[str, ...]) -> float:
+        row: list[float] = [*range(len(b) + 1)]
+        for i, x in enumerate(a, 1):
+            above, row = row, [i]
+            for y, diagonal, up in zip(b, above, above[1:]):
+                row.append(diagonal if x == y else min(diagonal + swap(x, y), up + 1, row[-1] + 1))
+        return row[-1]
+
+    def similarity(a: list[str], b: list[str]) -> float:
+        if a == b:
+            return 1.0
+        # Shared ends cost nothing, and neighbouring words often have the same middles.
+        start, end, shortest = 0, 0, min(len(a), len(b))
+        while start < shortest and a[start] == b[start]:
+            start += 1
+        while start + end < shortest and a[-1 - end] == b[-1 - end]:
+            end += 1
+        middles = tuple(a[start : len(a) - end]), tuple(b[start : len(b) - end])
+        return 1 - distance(*middles) / (len(a) + len(b))
+
+    return similarity

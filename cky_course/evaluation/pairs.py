@@ -41,10 +41,11 @@ def flat_pairs(
     conventions: Conventions,
 ) -> Iterator[Pair]:
     """Each gold tree of at most `max_length` words, and its parse."""
-    for gold_tree, tree in in_step(gold, predicted):
-        wanted = flatten(gold_tree, conventions)
+    # Flattened as they are read, a large file's trees are never all in memory.
+    flat = (None if tree is None else flatten(tree, conventions) for tree in predicted)
+    for wanted, found in in_step((flatten(tree, conventions) for tree in gold), flat):
         if max_length is None or length(wanted, conventions) <= max_length:
-            yield wanted, None if tree is None else flatten(tree, conventions)
+            yield wanted, found
 
 
 def align(gold: Sentence, test: Sentence | None, conventions: Conventions) -> Pair:
@@ -53,6 +54,8 @@ def align(gold: Sentence, test: Sentence | None, conventions: Conventions) -> Pa
     pruned = prune(gold, keep, conventions)
     if test is None:
         return pruned, None
+    if test == gold:
+        return pruned, pruned
     keep_test = kept_words(test, conventions.deleted)
     here, there = ([i for i, tag in enumerate(s.tags) if tag != TRACE] for s in (gold, test))
     if len(here) == len(there):  # if not, the parser may have been given no punctuation

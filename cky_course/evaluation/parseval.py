@@ -104,13 +104,14 @@ def parseval(
     """
     rules = conventions_for(conventions)
     rules = rules if labelled else replace(rules, labelled=False)
-    return score_pairs(flat_pairs(gold, predicted, max_length, rules), max_length, rules)
+    aligned = (align(*pair, rules) for pair in flat_pairs(gold, predicted, max_length, rules))
+    return score_pairs(aligned, max_length, rules)
 
 
-def score_pairs(pairs: Iterable[Pair], max_length: int | None, conventions: Conventions) -> Score:
+def score_pairs(aligned: Iterable[Pair], max_length: int | None, conventions: Conventions) -> Score:
     rows = []
     wanted, matched, spurious = Counter[str](), Counter[str](), Counter[str]()
-    for gold, test in (align(*pair, conventions) for pair in pairs):
+    for gold, test in aligned:
         labels = [label for label, _, _ in spans(gold, conventions)]
         wanted.update(labels)
         if test is None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cky_course.evaluation.conventions import Conventions
 from cky_course.evaluation.leaf_ancestor import score_lineages
-from cky_course.evaluation.pairs import flat_pairs
+from cky_course.evaluation.pairs import align, flat_pairs
 from cky_course.evaluation.parseval import Tally, score_pairs
 from cky_course.files import InputError
 from cky_course.trees.node import Node
@@ -22,8 +22,9 @@ def summary(
     pairs = list(flat_pairs(gold, predicted, max_length, conventions))
     if not pairs:
         raise InputError(f"there are no sentences to score ({conventions.describe(max_length)})")
-    score = score_pairs(pairs, max_length, conventions)
-    unlabelled = score_pairs(pairs, max_length, replace(conventions, labelled=False))
+    aligned = [align(*pair, conventions) for pair in pairs]
+    score = score_pairs(aligned, max_length, conventions)
+    unlabelled = score_pairs(aligned, max_length, replace(conventions, labelled=False))
     ancestry = score_lineages(pairs, max_length, conventions, costs)
     tallies: list[tuple[str, Tally]] = [("Labelled", score)] if conventions.labelled else []
     tallies += [("Unlabelled", unlabelled), *(score.by_label.items() if by_label else [])]

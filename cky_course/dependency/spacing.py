@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from cky_course.dependency.blocks import COLUMN_COUNTS, ToolError, lines_of
+from cky_course.dependency.blocks import COLUMN_COUNTS, ToolError, lines_of, split_line
 
 
 def tabs_to_blanks(text: str, blank: str = "\t", max_width: int | None = None) -> Iterator[str]:
@@ -28,9 +28,11 @@ def blanks_to_tabs(text: str, tab: str = " ") -> Iterator[str]:
     """The lines, with a tab for each run of blanks. A tab inside a value becomes `tab`."""
     for line in lines_of(text):
         line = line.strip(" \t")
-        tabbed_already = line.count("\t") >= min(COLUMN_COUNTS) - 1 and "  " not in line
-        if line.startswith("#") or tabbed_already:
+        gaps = min(COLUMN_COUNTS) - 1
+        if line.startswith("#"):
             yield line
+        elif line.count("\t") >= gaps > len(re.findall("  +", line)):  # it has its tabs already
+            yield "\t".join(split_line(line))
         else:
             values = re.split(r"\t* [ \t]*", line)
             yield "\t".join(value.replace("\t", tab) for value in values)

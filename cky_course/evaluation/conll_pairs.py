@@ -31,10 +31,17 @@ class Pair(NamedTuple):
 
 
 def paired(gold: Iterable[Block], system: Iterable[Block], punctuation: bool) -> Iterator[Pair]:
-    """Every blank line uses up a sentence number. A system's head may lie outside its sentence."""
-    for number, (wanted, found) in enumerate(zip(gold, system), 1):
-        g, s = wanted.columns((8, 10)), found.columns((8, 10))
-        if wanted.closed != found.closed or _tokens(g) != _tokens(s):
+    """Each sentence of the two files. A system's head may lie outside its sentence.
+
+    Extra blank lines between sentences need not agree, but the gold file's use up sentence numbers.
+    The system's file must end in one blank line, or else as the gold file does.
+    """
+    ours, theirs = _without_gaps(gold), _without_gaps(system)
+    ends_well = len(theirs) > 1 and theirs[-2][1].word_text and theirs[-2][1].closed
+    for (number, wanted), (_, found) in zip(ours, theirs):
+        g = wanted.columns((8, 10))
+        s = g if found.word_text == wanted.word_text else found.columns((8, 10))
+        if _tokens(g) != _tokens(s) or (wanted.closed != found.closed and not ends_well):
             raise _mismatch(wanted, found)
         if g:
             # Heads are marked as they are spelt: for eval.pl, 02 is not 2.
@@ -43,6 +50,17 @@ def paired(gold: Iterable[Block], system: Iterable[Block], punctuation: bool) ->
             heads = gold_heads if s[HEAD] == g[HEAD] else found.heads(s[HEAD], in_range=False)
             arcs = gold_heads, g[DEPREL], heads, s[DEPREL]
             yield Pair(number, wanted.first_line, g[FORM], g[CPOSTAG], *arcs, marks)
+
+
+def _without_gaps(blocks: Iterable[Block]) -> list[tuple[int, Block]]:
+    """The numbered sentences, then any further blank lines, then an empty block for the end."""
+    numbered = [*enumerate(blocks, 1)]
+    last = max((number for number, block in numbered if block.word_text), default=0)
+    if last == len(numbered):
+        block = numbered[-1][1]
+        end = block.line_number(len(lines_of(block.word_text)))
+        numbered.append((last + 1, Block(block.source, end, "", "", False)))
+    return [(number, block) for number, block in numbered if block.word_text or number > last]
 
 
 def _tokens(columns: Sequence[object]) -> tuple[object, ...]:

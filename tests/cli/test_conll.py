@@ -125,3 +125,23 @@ def test_no_command_waits_for_a_heavy_library(tmp_path):
     """
     commands = "eval -g g -s g,validate g,tabs2blanks g,blanks2tabs g,dot g,from-trees t"
     subprocess.run([sys.executable, "-c", script, *commands.split(",")], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize(
+    "gold, system",
+    [
+        (GOLD * 2, f"\n{SYSTEM}\n \n{SYSTEM}"),
+        (f"\n\n{GOLD}\n{GOLD}\n\n", SYSTEM * 2),
+        ((GOLD * 2).rstrip(), SYSTEM * 2),
+    ],
+)
+def test_blank_lines_change_no_score(gold, system, evaluate):
+    assert evaluate(gold, system, "-q") == evaluate(GOLD * 2, SYSTEM * 2, "-q")
+
+
+def test_a_surplus_sentence_is_noticed_without_a_last_blank_line(evaluate):
+    assert "line 5:\n gold: past end of file" in evaluate(GOLD.rstrip(), SYSTEM * 2).err
+
+
+def test_stray_blanks_do_not_hide_the_tabs(run):
+    assert run("conll", "blanks2tabs", stdin=GOLD.replace("Owls", "Owls  ")).out == GOLD

@@ -88,9 +88,9 @@ def scan_blocks(text: str, source: str) -> Iterator[Block]:
     """A block for each blank line, even one with no words before it, and one for the rest."""
     start, position, line = 0, 0, 1
     while blank := _BLANK_LINE.match(text, position) or _NEXT_BLANK_LINE.search(text, position):
-        own, position = text[start : blank.start()], blank.end()
-        words = _word_text(own)
-        if words or not own:  # comments that stand alone join the next sentence
+        words, position = _word_text(text[position : blank.start()]), blank.end()
+        if words or blank.start() == start:  # comments that stand alone join the next sentence
+            own = text[start : blank.start()]
             yield Block(source, line, own, words, True)
             line += own.count("\n") + 1 + bool(own)
             start = position

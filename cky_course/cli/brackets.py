@@ -56,15 +56,13 @@ def evalb(options: Options) -> int:
         except OSError as error:
             raise InputError(f"Can't open {kind} file ({path}): {error.strerror}") from None
 
-    lines = []
+    conventions = Conventions()
     for key, value in options.settings or []:
-        if key != "PRM":
-            lines.append(f"{key} {value}")
+        if key == "PRM":
+            text = COLLINS_PARAMETERS if value == "collins" else read("parameter", value)
+            conventions = with_parameters(conventions, text, value)
         else:
-            lines += (
-                COLLINS_PARAMETERS if value == "collins" else read("parameter", value).split("\n")
-            )
-    conventions = with_parameters(Conventions(), lines)
+            conventions = with_parameters(conventions, f"{key} {value}", "the options")
     if options.debug or conventions.debug:
         print("There are no debug listings: see `cky-course score --by-label`.", file=sys.stderr)
     gold, test = read("gold", options.gold), read("test", options.test)

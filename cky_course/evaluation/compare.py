@@ -8,7 +8,7 @@ from cky_course.evaluation.significance import Comparison, randomisation_test
 from cky_course.files import InputError, PathLike, display_name, read_text
 
 SHORT = 40
-_ROW = re.compile(r"\s*(?:[0-9]+(?:\.[0-9]+)?\s+){12}")
+_ROW = re.compile(r"\s*(?:[0-9]{1,18}(?:\.[0-9]+)?\s+){12}")
 
 
 class ReportRow(NamedTuple):
@@ -43,6 +43,8 @@ def print_comparison(
     if [row.length for row in first] != [row.length for row in second]:
         sizes = f"{len(first)} and {len(second)} rows"
         raise InputError(f"the reports are not about the same sentences: lengths differ ({sizes})")
+    if kind and [row.gold for row in first] != [row.gold for row in second]:
+        raise InputError("the reports score different tokens. Was only one made with -p?")
     pairs = [(a, b) for a, b in zip(first, second) if not short or a.length <= SHORT]
     if not pairs:
         raise InputError(f"there are no sentences of at most {SHORT} words")

@@ -2,7 +2,6 @@
 
 import logging
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -58,10 +57,10 @@ KEYS = {
 }
 
 
-def with_parameters(conventions: Conventions, lines: Iterable[str]) -> Conventions:
-    """The conventions after some lines of an EVALB parameter file. The warnings are EVALB's."""
+def with_parameters(conventions: Conventions, text: str, source: str) -> Conventions:
+    """The conventions after the text of an EVALB parameter file. The warnings are EVALB's."""
     settings: dict[str, Any] = dict(vars(conventions))
-    for line in map(str.rstrip, lines):
+    for i, line in enumerate(map(str.rstrip, text.split("\n")), 1):
         if line.startswith("#") or len(line) < 3:
             continue
         key, value = re.findall(r"^(\S*)\s*(.*)", line, re.ASCII)[0]
@@ -77,16 +76,18 @@ def with_parameters(conventions: Conventions, lines: Iterable[str]) -> Conventio
         elif number := re.match(r"[+-]?[0-9]{1,18}", value):
             settings[KEYS[key]] = type(old)(int(number[0]))
         else:
-            raise InputError(f"the parameter line {line!r} lacks a usable value")
+            raise InputError(f"{source}, line {i}: {line[:60]!r} lacks a usable value")
     return Conventions(**settings)
 
 
-COLLINS_PARAMETERS = [
-    *["MAX_ERROR 10", "CUTOFF_LEN 40", "LABELED 1"],
-    *[f"DELETE_LABEL {label}" for label in ["TOP", "-NONE-", *PUNCTUATION]],
-    *["DELETE_LABEL_FOR_LENGTH -NONE-", "EQ_LABEL ADVP PRT"],
-]
-COLLINS = with_parameters(Conventions("Collins, root not scored"), COLLINS_PARAMETERS)
+COLLINS_PARAMETERS = """
+MAX_ERROR 10
+CUTOFF_LEN 40
+LABELED 1
+DELETE_LABEL_FOR_LENGTH -NONE-
+EQ_LABEL ADVP PRT
+""" + "".join(f"DELETE_LABEL {label}\n" for label in ["TOP", "-NONE-", *PUNCTUATION])
+COLLINS = with_parameters(Conventions("Collins, root not scored"), COLLINS_PARAMETERS, "collins")
 NAMED = {
     "course": Conventions(
         "course metric", normalised=True, no_width=PUNCTUATION, root_scored=False
@@ -107,5 +108,5 @@ def conventions_for(choice: Conventions | PathLike, encoding: str = "utf-8") -> 
         return NAMED[choice]
     if not Path(choice).exists():
         raise InputError(f"{choice} is neither a parameter file nor one of {', '.join(NAMED)}")
-    lines = read_text(choice, encoding).split("\n")
-    return with_parameters(Conventions(f"parameter file {Path(choice).name}"), lines)
+    named = Conventions(f"parameter file {Path(choice).name}")
+    return with_parameters(named, read_text(choice, encoding), str(choice))

@@ -7,6 +7,7 @@ words, and carries on past a faulty line. Building no tree is also several times
 import re
 from functools import lru_cache
 
+from cky_course.dependency.blocks import lines_of
 from cky_course.evaluation.brackets import UNCLOSED, Sentence
 from cky_course.trees.read import COMMENT_MARKS
 
@@ -17,9 +18,13 @@ _PIECE = re.compile(r"([^\s)]*+)(?:\s++([^\s)]*+)\s*+\))?([\s)]*+)", re.ASCII)
 
 def tree_lines(text: str) -> list[str]:
     """One string for each sentence. A blank line is a sentence too, unless trees are indented."""
-    lines = text.removesuffix("\n").split("\n") if text else []
-    lines = [line for line in lines if not line.lstrip().startswith(COMMENT_MARKS)]
-    depths = [line.count("(") - line.count(")") for line in lines]
+    lines, depths = list[str](), list[int]()
+    for line in lines_of(text):
+        # Deep in a tree, NLTK puts a word such as % or *T*-1 on the line below its tag.
+        continues = depths and depths[-1] > 0 and line[:1].isspace()
+        if continues or not line.lstrip().startswith(COMMENT_MARKS):
+            lines.append(line)
+            depths.append(line.count("(") - line.count(")"))
     if not any(above > 0 and line[:1].isspace() for above, line in zip(depths, lines[1:])):
         return lines
     trees: list[list[str]] = []

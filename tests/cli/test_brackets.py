@@ -122,3 +122,20 @@ def test_compare_refuses_reports_that_do_not_pair_up(on):
     assert "not about the same sentences" in on("compare", one, two).err
     assert "no sentence rows" in on("compare", one, GOLD).err
     assert "conll eval" in on("compare", one, "1 5 0 50.00 50.00 2 2 4 0 0 0 0").err
+
+
+def test_compare_refuses_reports_with_and_without_punctuation(on):
+    result = on("compare", "1 5 0 50.00 50.00 2 2 4 0 0 0 0", "1 5 0 60.00 60.00 3 3 5 0 0 0 0")
+    assert result.status == 1 and "-p" in result.err
+
+
+@pytest.mark.parametrize("command", ["evalb", "score"])
+def test_a_bad_parameter_is_placed(command, on, tmp_path):
+    (tmp_path / "p.prm").write_text("# mine\nCUTOFF_LEN forty\n")
+    assert "p.prm, line 2: 'CUTOFF_LEN forty'" in on(command, GOLD, GOLD, "-p", "p.prm").err
+
+
+def test_evalb_takes_no_word_for_a_comment(on):
+    flat = "(S (NP (CD 5) (NN %)) (NP (-NONE- *T*-1)))\n"
+    wrapped = flat.replace(" ", "\n  ")
+    assert on("evalb", f"% a comment\n{wrapped}", flat) == on("evalb", flat, flat)

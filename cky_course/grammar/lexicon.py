@@ -48,7 +48,7 @@ class Lexicon:
 
     @property
     def tags(self) -> set[str]:
-        return {tag for tags in self.entries.values() for tag in tags}
+        return set().union(*self.entries.values())
 
     def entry_for(self, word: str, position: int) -> str | None:
         """The entry that stands for a word: itself, its lower case, or its sharpest signature."""

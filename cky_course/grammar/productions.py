@@ -2,7 +2,6 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from cky_course.files import InputError
@@ -43,6 +42,8 @@ def assemble(productions: list[Production], lexicon: Lexicon, start: str) -> Gra
     entries = dict(lexicon.entries)
 
     def add_word(word: Word, tag: str, probability: float) -> str:
+        if " " in word.text:
+            raise InputError(f"{place}: a word cannot hold a space; quote each word")
         spelling = escape_brackets(word.text)
         entries[spelling] = entries.get(spelling, {}) | {tag: probability}
         return tag
@@ -52,7 +53,13 @@ def assemble(productions: list[Production], lexicon: Lexicon, start: str) -> Gra
             return child
         return add_word(child, f"{REST}{escape_brackets(child.text)}>", 1.0)
 
-    for (parent, children, _, count, _), probability in _with_probabilities(productions):
+    seen = set()
+    for parent, children, probability, count, place in _with_probabilities(productions):
+        if probability is None:
+            raise InputError(f"{place}: this rule has no probability, but others have")
+        if (parent, children) in seen:
+            raise InputError(f"{place}: this rule for {parent} is given twice")
+        seen.add((parent, children))
         if len(children) == 1 and isinstance(children[0], Word):
             add_word(children[0], parent, probability)
             continue
@@ -68,17 +75,10 @@ def assemble(productions: list[Production], lexicon: Lexicon, start: str) -> Gra
     return grammar
 
 
-def _with_probabilities(productions: list[Production]) -> Iterable[tuple[Production, float]]:
-    """If none is given, each symbol's rules are equally likely."""
-    is_weighted = any(rule.probability is not None for rule in productions)
-    distinct: dict[tuple[Any, ...], Production] = {}
-    for rule in productions:
-        if is_weighted and rule.probability is None:
-            raise InputError(f"{rule.place}: this rule has no probability, but others have")
-        if distinct.setdefault(rule[:2], rule) is not rule and is_weighted:
-            raise InputError(f"{rule.place}: this rule for {rule.parent} is given twice")
-        if any(isinstance(x, Word) and " " in x.text for x in rule.children):
-            raise InputError(f"{rule.place}: a word cannot hold a space; quote each word")
+def _with_probabilities(productions: list[Production]) -> list[Production]:
+    """If none is given, each symbol's distinct rules are equally likely."""
+    if any(rule.probability is not None for rule in productions):
+        return productions
+    distinct = {rule[:2]: rule for rule in productions}
     rivals = Counter(parent for parent, _ in distinct)
-    for rule in distinct.values():
-        yield rule, 1 / rivals[rule.parent] if rule.probability is None else rule.probability
+    return [rule._replace(probability=1 / rivals[rule.parent]) for rule in distinct.values()]

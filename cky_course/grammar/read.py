@@ -7,7 +7,7 @@ from cky_course.grammar.lexicon import Lexicon, TagTable, regroup
 from cky_course.grammar.lexicon_smoothing import with_unknown_words
 from cky_course.grammar.pcfg import Grammar
 from cky_course.grammar.productions import Production, assemble
-from cky_course.grammar.syntax import number, scan_rules, with_words
+from cky_course.grammar.syntax import MAX_COUNT, number, scan_rules, with_words
 from cky_course.trees.binarise import original_label
 from cky_course.trees.tokenise import escape_brackets
 
@@ -55,7 +55,7 @@ def scan_lexicon(text: str, source: str) -> Lexicon:
             if tag in tags:
                 raise InputError(f"{place}: {word!r} has the tag {tag} twice")
             tags[tag] = number(probability, place)
-            if value := number(count, place, "count"):
+            if value := number(count, place, MAX_COUNT):
                 counts[word][tag] = value
     if not entries:
         raise InputError(f"{source} has no words")
@@ -76,7 +76,7 @@ def _grammar(rules: list[Production], lexicon: Lexicon, start: str | None) -> Gr
         raise InputError(f"the start symbol {start} has no rules")
     if lexicon.entries:  # then a capital is more likely a missing tag than an unquoted word
         symbols |= {child for child in children if child[0].isupper()}
-    return assemble(with_words(rules, symbols), lexicon, start)
+    return assemble(with_words(rules, children - symbols), lexicon, start)
 
 
 def _with_tags(lexicon: Lexicon, wanted: set[str]) -> Lexicon:

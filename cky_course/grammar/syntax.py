@@ -4,8 +4,8 @@ NP => DT NN | 0.4 1207              LING571's: a probability and a count, both o
 NP -> DT NN [0.4] | 'we' [0.6]      NLTK's, but a symbol may be anything without a space
 """
 
-import math
 import re
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,6 +15,7 @@ from cky_course.grammar.productions import Production, Word
 ARROWS = ("=>", "⇒")
 QUOTES = ("''", '""', "‘’", "“”")  # the curly ones come with text pasted from slides
 EMPTY = ("ε", "ϵ", "λ")
+MAX_PROBABILITY, MAX_COUNT = 1 + 1e-6, sys.float_info.max
 _NLTK_RULE = re.compile(r"\s*(\S+?)\s*(?:-+>|→)(.*)", re.ASCII)
 # A quoted word, a probability, a bar, a comment, or a symbol such as PRP$, '' or NP|<DT>.
 _NLTK_TOKEN = re.compile(
@@ -22,15 +23,14 @@ _NLTK_TOKEN = re.compile(
 )
 
 
-def number(text: str, place: str, what: str = "probability") -> float:
+def number(text: str, place: str, most: float = MAX_PROBABILITY) -> float:
     try:
-        value = float(text)
+        if 0 <= (value := float(text)) <= most:
+            return value
     except ValueError:
-        value = math.nan
-    if not 0 <= value < math.inf or (what == "probability" and value > 1 + 1e-6):
-        kind = "from 0 to 1" if what == "probability" else "of 0 or more"
-        raise InputError(f"{place}: the {what} {text[:40]!r} is not a number {kind}")
-    return value
+        pass
+    what, kind = ("count", "of 0 or more") if most == MAX_COUNT else ("probability", "from 0 to 1")
+    raise InputError(f"{place}: the {what} {text[:40]!r} is not a number {kind}")
 
 
 def scan_rules(text: str, source: str, has_lexicon: bool) -> tuple[list[Production], str | None]:
@@ -64,18 +64,15 @@ def scan_rules(text: str, source: str, has_lexicon: bool) -> tuple[list[Producti
     return rules, start
 
 
-def with_words(rules: list[Production], symbols: set[str]) -> list[Production]:
-    """Tell words from symbols. Words are quoted; if none is, they are whatever is not a symbol."""
-    others = {
-        child for rule in rules for child in rule.children if isinstance(child, str)
-    } - symbols
+def with_words(rules: list[Production], others: set[str]) -> list[Production]:
+    """Of the children that are not symbols, the quoted ones are words. If none is, they all are."""
+    if not others:
+        return rules
     quoted = {x: Word(x[1:-1]) for x in others if len(x) > 2 and x[0] + x[-1] in QUOTES}
     nothing = others & {*EMPTY, "''", '""'}
     words: dict[Any, Word] = quoted or {x: Word(x) for x in others}
     return [
         rule._replace(children=tuple(words.get(x, x) for x in rule.children if x not in nothing))
-        if others
-        else rule
         for rule in rules
     ]
 
@@ -100,10 +97,14 @@ def _ling571_rules(parts: list[str], place: str, has_figures: bool) -> list[Prod
     figures = right[bar + 1 :]
     if len(figures) not in (1, 2, 4):
         raise InputError(f"{place}: after | come a probability and a count, once or twice")
-    values = [number(x, place, "count" if i % 2 else "probability") for i, x in enumerate(figures)]
-    return [
-        Production(parent, tuple(right[:bar]), values[0], values[-1] if values[1:] else 0, place)
-    ]
+    probability = number(figures[0], place)
+    count = number(figures[1], place, MAX_COUNT) if len(figures) > 1 else 0
+    if len(figures) == 4:  # the smoothed pair, and then the real one
+        number(figures[2], place)
+        count = number(figures[3], place, MAX_COUNT)
+    # With one copy of each symbol, a large grammar is smaller and its look-ups are quicker.
+    children = tuple(map(sys.intern, right[:bar]))
+    return [Production(sys.intern(parent), children, probability, count, place)]
 
 
 def _nltk_rules(parent: str, right: str, place: str) -> list[Production]:

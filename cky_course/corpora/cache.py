@@ -54,6 +54,7 @@ def _download(name: str, files: list[Download]) -> None:
         url = f"{mirror}/{file.path}" if mirror else file.url
         downloader = pooch.HTTPDownloader(timeout=TIMEOUT)
         pooch.retrieve(url, file.sha256, target.name, target.parent, downloader=downloader)
+        target.chmod(0o644)  # pooch leaves it private, but a class may share the folder
 
 
 def _cause(error: Exception) -> str:
@@ -64,7 +65,7 @@ def _cause(error: Exception) -> str:
     if response := getattr(getattr(error, "response", None), "status_code", None):
         return f"the server answered with status {response}"
     if isinstance(error, OSError):
-        return "the download failed: is there a network?"
+        return "the download failed or broke off (is there a network?)"
     return "a downloaded file had the wrong checksum"
 
 

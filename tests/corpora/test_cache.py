@@ -3,6 +3,7 @@ import shutil
 import socket
 import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -60,6 +61,22 @@ def test_a_corrupt_download_is_not_kept(served):
     with pytest.raises(cache.MissingCorpus, match="wrong checksum"):
         cache.fetch("mini-test")
     assert not list(cache.data_folder().rglob("4.mrg"))
+
+
+def test_a_download_that_breaks_off_is_not_kept(served, monkeypatch):
+    monkeypatch.setattr(
+        SimpleHTTPRequestHandler, "copyfile", lambda _, file, out: out.write(file.read(9))
+    )
+    with pytest.raises(cache.MissingCorpus, match="broke off"):
+        cache.fetch("mini-test")
+    assert not list(cache.data_folder().glob("*/*"))
+
+
+def test_downloads_at_the_same_time_leave_one_copy_that_all_can_read(served):
+    with ThreadPoolExecutor() as pool:
+        (folder,) = set(pool.map(cache.fetch, ["mini-test"] * 3))
+    assert not cache.missing_files("mini-test")
+    assert [file.stat().st_mode & 0o444 for file in folder.iterdir()] == [0o444] * 4
 
 
 def test_a_missing_file_names_the_status(served):

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import stat
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -32,6 +33,9 @@ def decode(data: bytes, source: str, encoding: str = "utf-8") -> str:
             f"{source} is not {encoding} text ({error}). "
             "Name its encoding with --encoding, or encoding= in Python."
         ) from None
+    if "\0" in text:  # UTF-16 with no byte-order mark passes for UTF-8
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"{source}, line {line}: a NUL byte. If it is UTF-16, give --encoding")
     text = text.replace("\ufeff", "")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
@@ -57,6 +61,7 @@ def files_in(paths: Iterable[PathLike], suffixes: tuple[str, ...]) -> Iterator[P
             file
             for file in sorted(Path(path).rglob("*"), key=Path.as_posix)
             if file.suffix.lower() in suffixes
+            and not file.is_dir()
             # Hidden copies, such as Jupyter's checkpoints, would be counted twice.
             and not any(part.startswith(".") for part in file.relative_to(path).parts)
         ]
@@ -70,12 +75,21 @@ def scan_json(text: str, source: str) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError(f"{source}, line {error.lineno}: bad JSON ({error.msg})") from None
+    except ValueError:
+        raise InputError(f"{source} has a number with too many digits") from None
     except RecursionError:
         raise InputError(f"{source} is nested too deeply") from None
 
 
 def read_json(path: PathLike, encoding: str = "utf-8") -> Any:
     return scan_json(read_text(path, encoding), display_name(path))
+
+
+def check_folder_of(path: PathLike) -> None:
+    """Refuse an output file now, not after the minutes of work that would fill it."""
+    folder = Path(path).parent
+    if path != STDIN and not Path(path).exists() and not os.access(folder, os.W_OK):
+        raise InputError(f"there is no folder {folder} that can be written to")
 
 
 def write_text(path: PathLike, text: str) -> None:
@@ -101,6 +115,8 @@ def write_texts(texts: Mapping[PathLike, str | bytes]) -> None:
                 target = target.resolve()
                 drafts[target] = target.with_name(f".{target.name}.{os.getpid()}.part")
                 drafts[target].write_bytes(data)
+                if target.exists():  # a private file stays private
+                    drafts[target].chmod(target.stat().st_mode | stat.S_IWUSR)
         for target, draft in drafts.items():
             draft.replace(target)
     except OSError as error:

@@ -11,8 +11,10 @@ MAX_DEPTH = 1000
 ROOT_LABELS = ("", "TOP", "ROOT")
 COMMENT_MARKS = ("*", "#", ";", "%", "//", "<")
 
-# A whole tagged word is one match, which more than halves the turns of the loop below.
-_TOKEN = re.compile(r"(\()\s*([^\s()]*)(?:\s+([^\s()]+)\s*\))?|(\)|[^\s()]+)", re.ASCII)
+# A whole tagged word is one match, which more than halves the turns of the loop below. A word may
+# hold a no-break space, but elsewhere it is a space: trees pasted from the web are full of them.
+_WORD = r"[^ \t\n\r\f\v()]"
+_TOKEN = re.compile(rf"(\()\s*([^\s()]*)(?:\s[ \t]*({_WORD}+)\s*\))?|(\)|[^\s()]{_WORD}*)")
 
 
 def read_trees(*paths: PathLike, encoding: str = "utf-8") -> list[Node]:
@@ -65,6 +67,8 @@ def scan_trees(
                 raise error(number, f"{what} outside any tree")
             elif other == ")":
                 node = open_nodes.pop()
+                if not node and not node.label() and open_nodes[1:] and len(open_nodes[-1]) == 1:
+                    raise error(number, "a bracket that is a word must be spelled -LRB- or -RRB-")
                 if need_tags and len(node) > 1 and str in map(type, node):
                     stray = next(child for child in node if isinstance(child, str))
                     raise error(number, f"the word {stray[:40]!r} has no tag of its own")

@@ -22,6 +22,7 @@ CLEAN = Tree.fromstring(f"(TOP {BODY})")
         f"\ufeff( {BODY} )\r\n\r\n",
         f"\n\n\t( {BODY.replace(' ', chr(9))} )  \n\n",
         "( (S \r    (NP (NN café ) )\r    (VP (VBD 閉店 ) )))\r",
+        "\u00a0\u00a0" + BODY.replace(" ", "\u00a0"),
         "(\n(S\n(NP (NN\ncafé))\n(VP (VBD 閉店))))",
         f"*x*x*x*x*\n*x* Copyright (C) 1995 *x*\n# a comment :-)\n( {BODY} )\n",
     ],
@@ -53,6 +54,7 @@ def test_a_stray_inner_bracket_is_read_and_normalised_away():
         (f"({BODY})\n({BODY}\n({BODY})", "line 2: the tree that starts here lacks"),
         (f"({BODY})\n\n(S (NN a)", "line 3: the tree that starts here lacks"),
         (f"({BODY}))", "line 1: a closing bracket too many"),
+        ("(S (-LRB- () (NN a) (-RRB- )))", "line 1: a bracket that is a word must be"),
         ("dogs bark", "line 1: 'dogs' outside any tree"),
         ("(S (NP the dog))", "line 1: the word 'the' has no tag"),
         ("(A " * 1002 + "a" + ")" * 1002, "more than 1,000 levels"),
@@ -69,6 +71,18 @@ def test_another_encoding_must_be_named(tmp_path):
     with pytest.raises(InputError, match=r"latin\.mrg.*--encoding"):
         read_trees(file)
     assert read_trees(file, encoding="latin-1")[0].leaves() == ["café"]
+
+
+def test_utf_16_without_a_mark_is_not_taken_for_utf_8(tmp_path):
+    file = tmp_path / "wide.mrg"
+    file.write_bytes("(NN dog)".encode("utf-16-le"))
+    with pytest.raises(InputError, match=r"wide\.mrg, line 1: .*--encoding"):
+        read_trees(file)
+    assert read_trees(file, encoding="utf-16-le")[0].leaves() == ["dog"]
+
+
+def test_other_parsers_failures_are_still_trees():
+    assert [tree.leaves() for tree in trees_from_string("(())\n()\n(TOP ())")] == [[], [], []]
 
 
 def test_a_folder_is_read_in_order_without_hidden_copies(tmp_path):

@@ -1,5 +1,6 @@
 """The lexicon: which tags a word can have, and with what probability."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -54,6 +55,9 @@ class Lexicon:
         """The entry that stands for a word: itself, its lower case, or its sharpest signature."""
         if word in self.entries:
             return word
+        for form in ("NFC", "NFD"):  # an accent may be part of its letter, or follow it
+            if (spelling := unicodedata.normalize(form, word)) in self.entries:
+                return spelling
         is_first = position == 0
         stand_ins = signatures(word, is_first)
         if is_first or word.isupper():

@@ -16,6 +16,7 @@ Shares = dict[Shape, float]
 ADDED = 0.1  # to the count of each rule
 BACKOFF_WEIGHT = 3.0  # imaginary uses of a symbol for each different rule that it has
 NEGLIGIBLE = 0.003  # an unseen rule with a smaller share is left out
+LONGEST_UNSEEN = 100  # children in a new rule; one huge flat phrase would suggest endless others
 GLUE = 1e-12  # so small that any ordinary parse is better
 GLUE_SUPPORT = 30  # a rarer phrase is not worth the time that it would cost in every cell
 
@@ -85,7 +86,7 @@ def glue_rules(counts: Weights, start: str) -> Weights:
         uses.update({child: count for child in children if REST not in child})
     tops = {rule.children[0]: count for rule, count in counts.items() if rule.parent == start}
     labels = regroup(tops, unmarked)
-    label = max(labels, key=labels.__getitem__)
+    label = max(labels, key=labels.__getitem__, default=start)
     whole, row, piece = f"{label}{MARK}glue>", f"{label}{REST}glue>", f"{label}{REST}piece>"
     phrases = parent_totals(counts)
     pieces = {x: count for x, count in uses.items() if count >= GLUE_SUPPORT or x not in phrases}
@@ -114,7 +115,7 @@ def smooth_long_rules(counts: Weights) -> Weights:
             for child, p in choices.items():
                 if not child:
                     likely[children[1:]] = probability * p
-                elif probability * p >= NEGLIGIBLE / 10:
+                elif probability * p >= NEGLIGIBLE / 10 and len(children) <= LONGEST_UNSEEN:
                     pending.append(((*children, child), probability * p))
         for children, share in interpolate(seen, likely, len(seen)).items():
             rules[Rule(parent, children)] = share

@@ -39,10 +39,12 @@ def scan_rules(text: str, source: str, has_lexicon: bool) -> tuple[list[Producti
     start = None
     # In a typed grammar where no bar has a number after it, bars separate alternatives.
     has_figures = has_lexicon or re.search(
-        r"(?m)\s\|\s+(?:\S+[ \t]+){0,3}[-+.]*\d[-+.,\deE]*\s", text + "\n"
+        r"(?m)\s\|\s+(?:\S+[^\S\n]+){0,3}[-+.]*\d[-+.,\deE]*\s", text + "\n"
     )
     for line_number, line in _logical_lines(text):
         place, parts = f"{source}, line {line_number}", fields(line)
+        if len(parts) < 2 or parts[1] not in ARROWS:  # perhaps pasted, with no-break spaces
+            parts = fields(line := line.replace("\N{NO-BREAK SPACE}", " "))
         is_ling571 = len(parts) > 1 and parts[1] in ARROWS
         if is_ling571 and (parts[0] != "#" or has_figures):
             rules += _ling571_rules(parts, place, bool(has_figures))
@@ -50,7 +52,7 @@ def scan_rules(text: str, source: str, has_lexicon: bool) -> tuple[list[Producti
             continue
         elif parts[0] == "%start" and len(parts) == 2:
             start = parts[1]
-        elif match := _NLTK_RULE.match(line.replace("\N{NO-BREAK SPACE}", " ")):
+        elif match := _NLTK_RULE.match(line):
             start = start or match[1]
             rules += _nltk_rules(match[1], match[2], place)
         elif parts[0] == "|" and rules:
@@ -61,6 +63,8 @@ def scan_rules(text: str, source: str, has_lexicon: bool) -> tuple[list[Producti
             )
     if not (rules or start):
         raise InputError(f"{source} has no rules")
+    if all(rule.probability is None for rule in rules):
+        _refuse_bare_probabilities(rules)
     return rules, start
 
 
@@ -75,6 +79,15 @@ def with_words(rules: list[Production], others: set[str]) -> list[Production]:
         rule._replace(children=tuple(words.get(x, x) for x in rule.children if x not in nothing))
         for rule in rules
     ]
+
+
+def _refuse_bare_probabilities(rules: list[Production]) -> None:
+    """If every line ends like `0.9` or `(0.9)`, those are not words."""
+    ends = {rule.place: str(rule.children[-1]) if rule.children else "" for rule in rules}
+    if all(re.fullmatch(r"\(?(?:[01]?\.\d+|\d+)\)?", end) for end in ends.values()):
+        for rule in rules:
+            if re.search(r"\.\d", " ".join(map(str, rule.children))):
+                raise InputError(f"{rule.place}: write a probability as [0.5], or quote a word")
 
 
 def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -113,6 +126,8 @@ def _nltk_rules(parent: str, right: str, place: str) -> list[Production]:
         if token == "|":
             rules.append(Production(parent, (), place=place))
         elif token.startswith("["):
+            if rules[-1].probability is not None:
+                raise InputError(f"{place}: a rule has two probabilities; is a | missing?")
             rules[-1] = rules[-1]._replace(probability=number(token.strip("[]"), place))
         elif not token.startswith("#"):
             rules[-1] = rules[-1]._replace(children=(*rules[-1].children, token))

@@ -25,6 +25,7 @@ VP -> 'run' [0.5] | VP 'fast' [0.5]"""
     [
         NLTK_TEXT,
         NLTK_TEXT.replace("->", "=>"),
+        NLTK_TEXT.replace("->", "=>").replace(" ", "\u00a0"),
         NLTK_TEXT.replace("'we'", "‘we’").replace(" NP ", "\u00a0NP\u00a0"),
         NLTK_TEXT.replace(" -> ", "→").replace("0.5", "5e-01").replace(" [", "["),
         "# a comment\n\n" + NLTK_TEXT.replace(" | ", " \\\n | ").replace("[1.0]", "[1.0] # sure"),
@@ -60,6 +61,9 @@ def test_awkward_symbols():
         ("S -> 'a' [0.5", "line 1: the probability"),
         ("S -> 'a' [0.5] | 'b'", "line 1: this rule has no probability"),
         ("S -> 'a' [0.5]\nS -> 'a' [0.5]", "line 2: this rule for S is given twice"),
+        ("S -> 'a' [0.5] 'b' [0.5]", "line 1: a rule has two probabilities"),
+        ("S -> A A 1\nA -> a 0.5\nA -> b (.5)", "line 2: write a probability as"),
+        ("S -> A A | 1.0 4\nA -> a | 1.0 8", "line 1: write a probability as"),
         ("S -> 'New York'", "line 1: a word cannot hold a space"),
         ("S -> A\nA 'a'", "line 2: a rule needs one symbol"),
         ("S => S S\nS => a", "--start"),
@@ -70,6 +74,17 @@ def test_awkward_symbols():
 def test_bad_grammars_name_the_line_and_the_cause(text, message):
     with pytest.raises(InputError, match=message.replace("|", r"\|")):
         grammar_from_string(text)
+
+
+def test_numbers_can_be_words():
+    assert grammar_from_string("S -> S S | 0 | 1").lexicon.words == ["0", "1"]
+    assert grammar_from_string("S -> N N\nN -> 1.5").lexicon.words == ["1.5"]
+
+
+@pytest.mark.parametrize(("listed", "typed"), [("\u00e9", "e\u0301"), ("e\u0301", "\u00e9")])
+def test_an_accent_matches_however_it_is_stored(listed, typed):
+    parser = CKYParser(grammar_from_string(f"S -> N\nN -> '{listed}'"))
+    assert one_line(parser.parse_one([typed])) == f"((S (N {typed})))"
 
 
 def test_probabilities_over_one_are_pointed_out(caplog):

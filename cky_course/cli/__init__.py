@@ -41,6 +41,8 @@ def run(arguments: list[str]) -> int:
         return 141
     except KeyboardInterrupt:
         return 130
+    except MemoryError:
+        message = "there is not enough memory for this input"
     except InputError as error:
         message = str(error)
     except OSError as error:
@@ -54,7 +56,7 @@ def main() -> None:
     gc.set_threshold(2_000_000)
     sys.setrecursionlimit(3000)  # the JSON reader recurses, and a tree may be 1,000 levels deep
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     status = run(sys.argv[1:])
     gc.freeze()  # spares a last collection on the way out
     sys.exit(status)

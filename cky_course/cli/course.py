@@ -14,7 +14,10 @@ from cky_course.cli.arguments import (
     subcommands,
 )
 from cky_course.cli.grammars import add_recipe, training_choices
-from cky_course.corpora.catalogue import BUNDLED, CORPORA
+from cky_course.corpora.catalogue import BUNDLED, CORPORA, corpus_name
+from cky_course.files import InputError, check_folder_of, write_text
+from cky_course.trees.node import Node
+from cky_course.trees.write import one_line
 
 DEMO_SENTENCE = "She watched the old sailor with a telescope."
 
@@ -91,7 +94,6 @@ def data_list(options: Options) -> None:
 def data_fetch(options: Options) -> None:
     """Download corpora, to work offline later."""
     from cky_course.corpora.cache import fetch
-    from cky_course.corpora.catalogue import corpus_name
 
     for name in [*map(corpus_name, options.names)] or [n for n in CORPORA if n not in BUNDLED]:
         print(f"{name}: {fetch(name)}")
@@ -100,7 +102,6 @@ def data_fetch(options: Options) -> None:
 def data_trees(options: Options) -> None:
     """Print one part of a treebank, as it stands in its files."""
     from cky_course.corpora.splits import treebank_texts
-    from cky_course.files import InputError
 
     files = treebank_texts(options.name, None, "utf-8")
     if not (texts := [text for part, _, text in files if part == options.part]):
@@ -111,13 +112,14 @@ def data_trees(options: Options) -> None:
 def experiment(options: Options) -> None:
     """Train a parser on a treebank, and score it on the test part."""
     from cky_course import BaselineParser, CKYParser, evaluate, learn_grammar, load_treebank
-    from cky_course.files import write_text
-    from cky_course.trees.node import Node
-    from cky_course.trees.write import one_line
 
+    choices = training_choices(options, options.parser == "latent")
+    if choices and options.parser == "baseline":
+        raise InputError("the baseline parser has no grammar, so it takes no grammar options")
+    if options.output:
+        check_folder_of(options.output)
     treebank = load_treebank(options.data, options.path, encoding=options.encoding, make=Node)
     start = time.perf_counter()
-    choices = training_choices(options, options.parser == "latent")
     if options.parser == "baseline":
         parser = BaselineParser(treebank.train)
     elif options.parser == "latent":

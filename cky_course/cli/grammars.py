@@ -7,7 +7,17 @@ from typing import Any
 
 import cky_course
 from cky_course.cli.arguments import Commands, Options, add_encoding, add_inputs, at_least, command
-from cky_course.files import STDIN, InputError, fields, files_in, read_json, read_text, write_texts
+from cky_course.files import (
+    STDIN,
+    InputError,
+    check_folder_of,
+    display_name,
+    fields,
+    files_in,
+    read_json,
+    read_text,
+    write_texts,
+)
 from cky_course.progress import progress
 
 LATENT = ".latent"
@@ -33,6 +43,7 @@ def declare(commands: Commands) -> None:
     add("--start", metavar="X", help="the start symbol")
     add("--jobs", type=at_least(1), default=1, metavar="J", help="cores to use (default: 1)")
     add_encoding(parser)
+    add("--grammar-encoding", metavar="ENCODING", help="if it differs; `train` writes utf-8")
 
     parser = command(commands, "rules", rules)
     parser.add_argument("trees", nargs="?", default=STDIN, metavar="TREES.json")
@@ -89,8 +100,7 @@ def train(options: Options) -> None:
     from cky_course.grammar.treebank_files import train_files
     from cky_course.trees.read import stream_trees
 
-    if not (folder := Path(f"{options.prefix}.lexicon").parent).is_dir():
-        raise InputError(f"there is no folder {folder} to write to")
+    check_folder_of(options.prefix + (LATENT if options.latent else ".lexicon"))
     trees = progress(stream_trees(options.inputs, options.encoding), "Counting", "tree")
     choices = training_choices(options, options.latent)
     if options.latent:
@@ -117,7 +127,8 @@ def parse(options: Options) -> None:
         n, lexicon = int(lexicon), None
     check_n(n)
     if not options.grammar.endswith(LATENT):
-        arguments = options.grammar, lexicon, options.start, options.encoding
+        encoding = options.grammar_encoding or options.encoding
+        arguments = options.grammar, lexicon, options.start, encoding
         parser = CKYParser(load_grammar(*arguments, guess_unknown=True))
     elif lexicon or n > 1 or options.count or options.start:
         raise InputError("a latent model gives one tree, and takes no lexicon, --count or --start")
@@ -137,7 +148,6 @@ def rules(options: Options) -> None:
     """Write the rules and probabilities of trees in JSON, for COMP4650's first question."""
     import json
 
-    from cky_course.files import display_name
     from cky_course.grammar.json_rules import rules_from_lists
 
     found = rules_from_lists(

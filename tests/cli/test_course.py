@@ -47,7 +47,7 @@ def test_masc_passes_78_and_the_output_file_earns_that_score(run, corpus, tmp_pa
         ("--data toy --vertical 0", "1 or more"),
         ("--data toy --max-length 2", "no test sentences of at most 2"),
         ("--data toy --encoding klingon", "no text encoding called"),
-        ("--data toy --output no/such/folder", "no/such/folder: No such file"),
+        ("--data toy --output no/such/folder", "there is no folder"),
     ],
 )
 def test_bad_options_get_a_message(run, options, message):
@@ -72,3 +72,8 @@ def test_help_loads_no_heavy_library():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "cky_course.cli" in loaded
     assert not {"nltk", "numba", "numpy"} & set(loaded)
+
+
+def test_the_baseline_refuses_grammar_options(run):
+    status, _, err = run("experiment", "--data", "toy", "--parser", "baseline", "--vertical", "2")
+    assert (status, "no grammar options" in err) == (1, True)

@@ -145,3 +145,28 @@ def test_scores_equal_those_of_stanford_and_disco_dop(run, name):
     out = run("parse", *files, "--scores", "-i", folder / f"{name}.sentences").out
     scores = [float(line.split("\t")[0]) for line in out.removesuffix("\n").split("\n")]
     assert scores == pytest.approx([*map(float, lines(folder / f"{name}.logprob"))], abs=0.002)
+
+
+def test_sentences_may_have_another_encoding_than_the_grammar(run, tmp_path):
+    (tmp_path / "g").write_bytes("S -> N\nN -> 'café'".encode())
+    options = "--encoding", "utf-16", "--grammar-encoding", "utf-8"
+    result = run("parse", tmp_path / "g", *options, stdin="café\r\n".encode("utf-16"))
+    assert result == (0, "((S (N café)))\n", "")
+
+
+def test_rules_refuses_a_huge_number(run):
+    status, _, err = run("rules", "-o", "-", stdin=f"[{'1' * 5000}]")
+    assert (status, "too many digits" in err) == (1, True)
+
+
+def test_a_replaced_file_keeps_its_permissions(run, tmp_path):
+    (file := tmp_path / "q1.json").touch(0o600)
+    mode = file.stat().st_mode
+    run("rules", "-o", file, stdin='[["N", "a"]]')
+    assert (file.read_text(), file.stat().st_mode) == ('[["N", ["a"], 1.0]]\n', mode)
+
+
+@pytest.mark.parametrize("tree", ["(TOP a)", f"(S {'(T a)' * 1000})"], ids=["bare", "wide"])
+def test_train_copes_with_odd_trees(run, tmp_path, tree):
+    assert run("train", tmp_path / "m", stdin=tree).status == 0
+    assert (tmp_path / "m.grammar_orig_sm").stat().st_size < 100_000

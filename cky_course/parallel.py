@@ -1,5 +1,6 @@
 """Using several cores. The kernels release Python's lock, so threads can share one grammar."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import TypeVar
@@ -17,5 +18,7 @@ def in_batches(
         return chain.from_iterable(map(function, batches))
     from joblib import Parallel, delayed
 
+    # A reader that stops early, such as `head`, is no cause for advice on wasted work.
+    warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning, "joblib")
     run = Parallel(jobs, prefer="threads", return_as="generator")
     return chain.from_iterable(run(map(delayed(function), batches)))

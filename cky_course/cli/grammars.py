@@ -139,6 +139,9 @@ def parse(options: Options) -> None:
     )
     lines = [line for text in texts if text for line in text.removesuffix("\n").split("\n")]
     sentences = [*map(tokenise if options.tokenise else fields, lines)]
+    joined = (i for i, words in enumerate(sentences, 1) if "\N{NO-BREAK SPACE}" in "".join(words))
+    if first := next(joined, None):
+        print(f"Line {first} has a no-break space, which only --tokenise splits.", file=sys.stderr)
     sys.stdout.writelines(
         answer_lines(parser, sentences, n, options.scores, options.count, options.jobs)
     )

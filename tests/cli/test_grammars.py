@@ -170,3 +170,10 @@ def test_a_replaced_file_keeps_its_permissions(run, tmp_path):
 def test_train_copes_with_odd_trees(run, tmp_path, tree):
     assert run("train", tmp_path / "m", stdin=tree).status == 0
     assert (tmp_path / "m.grammar_orig_sm").stat().st_size < 100_000
+
+
+def test_a_no_break_space_in_a_sentence_is_pointed_out(run, tmp_path):
+    (tmp_path / "g").write_text("S -> 'a' 'b'")
+    text = "a b\na\u00a0b\n"
+    assert "Line 2 has a no-break space" in run("parse", tmp_path / "g", stdin=text).err
+    assert run("parse", tmp_path / "g", "--tokenise", stdin=text) == (0, "((S a b))\n" * 2, "")

@@ -2,18 +2,16 @@
 
 import io
 import json
-import zlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
-from zipfile import BadZipFile
+from zipfile import ZipFile
 
 import numpy as np
 
 from cky_course.files import InputError, PathLike, write_texts
 
 Model = TypeVar("Model")
-DAMAGE = (ValueError, LookupError, TypeError, EOFError, RuntimeError, BadZipFile, zlib.error)
 
 
 class ModelFormat(NamedTuple):
@@ -31,13 +29,22 @@ class ModelFormat(NamedTuple):
         """`build(about, arrays)` may raise any ordinary error if they make no sense."""
         stream = io.BytesIO(Path(path).read_bytes())
         try:
-            arrays = dict(np.load(stream, allow_pickle=False))
+            with ZipFile(stream) as archive:  # `read` verifies a checksum; numpy alone may not
+                arrays = {
+                    name.removesuffix(".npy"): np.load(
+                        io.BytesIO(archive.read(name)), allow_pickle=False
+                    )
+                    for name in archive.namelist()
+                }
             about = json.loads(arrays["about"].tobytes())
             if about["kind"] != self.kind:
-                raise ValueError(about["kind"])
-            if about["version"] == self.version:
+                problem = f"is a {about['kind']}, not a model from `{self.command}`"
+            elif about["version"] != self.version:
+                problem = f"has format {about['version']:d}, and needs a newer cky-course"
+            else:
                 return build(about, arrays)
-        except DAMAGE:
+        except MemoryError:
+            problem = "needs more memory than there is, or it is damaged"
+        except Exception:  # zipfile, its decompressors and numpy each have errors of their own
             problem = f"is not a model from `{self.command}`, or it is damaged"
-            raise InputError(f"{path} {problem}") from None
-        raise InputError(f"{path} has format {about['version']}, and needs a newer cky-course")
+        raise InputError(f"{path} {problem}")

@@ -1,11 +1,15 @@
 """Commands for arc-eager parsing: `dep train`, `dep parse` and `dep oracle`."""
 
+import os
 import sys
+from itertools import islice
 from pathlib import Path
 
 from cky_course.cli.arguments import Commands, Options, add_inputs, at_least, command, subcommands
 from cky_course.files import InputError, display_name, files_in, read_text
 from cky_course.progress import progress
+
+BATCH = 2000  # sentences held as trees, which take many times the memory of their text
 
 
 def declare(commands: Commands) -> None:
@@ -43,6 +47,8 @@ def train(options: Options) -> None:
         raise InputError(f"{model} is not a model, so it stays. The model's name comes first")
     if not model.parent.is_dir():
         raise InputError(f"there is no folder {model.parent} to write to")
+    if not os.access(model.parent, os.W_OK):  # better now than after the training
+        raise InputError(f"the folder {model.parent} is read-only")
     trees = read_conll(*options.inputs, encoding=options.encoding)
     parser = train_dependency_parser(trees, options.oracle, options.epochs or EPOCHS, options.seed)
     save_dependency_parser(parser, model)
@@ -54,12 +60,13 @@ def parse(options: Options) -> None:
     from cky_course.dependency.conll import conll_text
     from cky_course.dependency.inputs import scan_sentences
     from cky_course.dependency.model_file import load_dependency_parser
-    from cky_course.parallel import in_batches
 
     parser = load_dependency_parser(options.model)
-    sentences = [x for text, name in _texts(options, ".txt") for x in scan_sentences(text, name)]
-    trees = in_batches(lambda batch: parser.parse_all(batch, options.retag), sentences, 1, 4000)
-    sys.stdout.write(conll_text(progress(trees, "Parsing", "sentence", len(sentences))))
+    found = (x for text, name in _texts(options, ".txt") for x in scan_sentences(text, name))
+    sentences, parsed = iter(progress(found, "Parsing", "sentence")), []
+    while batch := list(islice(sentences, BATCH)):
+        parsed.append(conll_text(parser.parse_all(batch, options.retag)))
+    sys.stdout.writelines(parsed)  # only now, so that bad input leaves no half of an output
 
 
 def oracle(options: Options) -> None:

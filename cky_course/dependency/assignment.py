@@ -15,6 +15,7 @@ from cky_course.dependency.transitions import (
     SHIFT,
     Pile,
     arc_of,
+    contents,
     first_state,
     height,
     is_legal,
@@ -36,7 +37,7 @@ class DepContext:
         self._arcs: list[tuple[int, int]] = []
 
     def __repr__(self) -> str:
-        stack, buffer = (self._words_in(pile) for pile in self.state[:2])
+        stack, buffer = ([self.words[i] for i in contents(pile)] for pile in self.state[:2])
         return f"<DepContext: stack {stack[::-1]}, buffer {buffer}, arcs {self._arcs}>"
 
     def root_id(self) -> int:
@@ -85,9 +86,6 @@ class DepContext:
         if word_id not in range(len(self.words)):
             raise IndexError(f"{word_id!r} is not a word id from 0 to {len(self.words) - 1}")
         return word_id
-
-    def _words_in(self, pile: Pile) -> list[str]:
-        return [self.words[peek(pile, depth)] for depth in range(height(pile))]
 
 
 def _not_empty(pile: Pile, name: str) -> Pile:

@@ -1,8 +1,9 @@
 """Whether the static oracle can rebuild a gold tree, and if not, why."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, islice
+from itertools import islice
 from typing import NamedTuple
 
 from cky_course.dependency.assignment import Arc, DepParser, gold_heads, parse_gold
@@ -49,9 +50,11 @@ def _reasons(parser: DepParser, arcs: list[tuple[int, int]]) -> Iterator[str]:
         for word in range(min(head, dependent) + 1, max(head, dependent)):
             if gold[word] == NOBODY:
                 yield f"not a tree: {name(word)} has no head, under {show((head, dependent))}"
-    for one, other in combinations(sorted(arcs, key=min), 2):
-        if min(one) < min(other) < max(one) < max(other):
-            yield f"crossing arcs: {show(one)} crosses {show(other)}"
+    arcs = sorted(arcs, key=min)
+    for i, one in enumerate(arcs):
+        for other in arcs[i + 1 : bisect_left(arcs, max(one), key=min)]:  # those starting under it
+            if min(one) < min(other) and max(one) < max(other):
+                yield f"crossing arcs: {show(one)} crosses {show(other)}"
 
 
 def word_on_cycle(heads: Sequence[int]) -> int:

@@ -1,7 +1,7 @@
 """The files that the `dep` commands read, besides plain CoNLL."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from cky_course.dependency.assignment import ROOT_WORD, Arc, RuleSet, gold_heads
@@ -16,17 +16,17 @@ _FIRST_LINE = re.compile(r"(?m)^[ \t]*([^#\s].*)")
 _CONLL_LINE = re.compile(r"\d[-.\d]* *\t|1(-\d+)? +(?=.* _( |$))(\S+ +){4}\S")
 
 
-def scan_sentences(text: str, source: str) -> list[DependencyTree]:
+def scan_sentences(text: str, source: str) -> Iterator[DependencyTree]:
     """CoNLL without its heads, or else a sentence of tokens on each line."""
     first = _FIRST_LINE.search(text)
     if first and _CONLL_LINE.match(first[1]):
-        return list(scan_conll(text, source, heads=False))
-    return [DependencyTree.from_words(words) for words in map(fields, lines_of(text)) if words]
+        return scan_conll(text, source, heads=False)
+    return (DependencyTree.from_words(words) for words in map(fields, lines_of(text)) if words)
 
 
 def scan_gold(text: str, source: str, labelled: bool) -> list[Gold]:
     """From CoNLL, or from COMP4650's gold_parse.json."""
-    if text.lstrip().startswith(("{", "[")):
+    if text.lstrip().startswith(("{", "[")) or source.lower().endswith(".json"):
         sentences = _from_json(scan_json(text, source), source)
     else:
         sentences = [(tree.words, tree.arcs) for tree in scan_conll(text, source)]

@@ -1,5 +1,6 @@
 """Saving a dependency parser."""
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,9 @@ def _parser(about: dict[str, Any], arrays: dict[str, Array]) -> DependencyParser
 
     labels, pairs = about["labels"], [(coarse, fine) for coarse, fine in about["tag_pairs"]]
     check_classes(len(labels), "labels")
+    usual = dict(about["usual_tags"])
+    if {*map(type, chain(labels, about["morphology"], usual.values(), *pairs))} != {str}:
+        raise TypeError(about)
     may_label = np.array(about["may_label"], bool).reshape(2, len(labels))
     if not (pairs and may_label.any(axis=1).all() and {*about["columns"]} <= {*COLUMNS}):
         raise ValueError(about)
@@ -60,5 +64,5 @@ def _parser(about: dict[str, Any], arrays: dict[str, Array]) -> DependencyParser
         )
         for name in MODELS
     )
-    tagger = Tagger(weights("tagger"), pairs, dict(about["usual_tags"]))
+    tagger = Tagger(weights("tagger"), pairs, usual)
     return DependencyParser(tagger, full, light, about["columns"], labels, about["morphology"])

@@ -70,6 +70,11 @@ def peek(pile: Pile, depth: int = 0) -> int:
     return pile[pile[0] - depth] if depth < pile[0] else NOBODY
 
 
+def contents(pile: Pile) -> list[int]:
+    """From the top down."""
+    return pile[pile[0] : 0 : -1]
+
+
 def push(pile: Pile, word: int) -> None:
     pile[0] += 1
     pile[pile[0]] = word

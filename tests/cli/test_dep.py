@@ -48,6 +48,17 @@ def test_a_wrong_column_count_is_an_error(run, model):
     assert "line 1: the number of columns is 3" in err
 
 
+def test_a_late_error_leaves_no_output(run, model, monkeypatch):
+    monkeypatch.setattr("cky_course.cli.dep.BATCH", 2)
+    assert run("dep", "parse", model, stdin=CONLLU * 5).out.count("# text") == 5
+    assert run("dep", "parse", model, stdin=CONLLU * 5 + "1\tWe\n")[:2] == (1, "")
+
+
+def test_a_gold_file_named_json_is_read_as_json(run, tmp_path):
+    (tmp_path / "gold.json").write_text("// a comment\n{}")
+    assert "line 1: bad JSON" in run("dep", "oracle", tmp_path / "gold.json").err
+
+
 def test_training_never_writes_over_a_treebank(run, tmp_path):
     (tmp_path / "a.conllu").write_text(CONLLU)
     assert (

@@ -36,12 +36,16 @@ def prepare(options: Options) -> None:
 
 def extract(options: Options) -> None:
     """Train on one file, and write the nationalities found in another."""
+    from cky_course.relations.candidates import find_candidates
     from cky_course.relations.extractor import train_extractor
     from cky_course.relations.pairs import pairs_csv
     from cky_course.relations.sentences import read_sentences
 
     train, test = (read_sentences(path, options.encoding) for path in (options.train, options.test))
     names = read_text(options.countries, options.encoding).split("\n") if options.countries else []
+    if test and not find_candidates(test):
+        name = display_name(options.test)
+        print(f"No sentence of {name} has both a PERSON and a GPE", file=sys.stderr)
     extractor = train_extractor(train, names)
     pairs = extractor.extract(test)
     write_text(options.output, pairs_csv(pairs))
@@ -58,12 +62,10 @@ def score(options: Options) -> None:
 
     found = scan_pairs(read_text(options.answer, options.encoding), display_name(options.answer))
     text, name = read_text(options.gold, options.encoding), display_name(options.gold)
-    is_json = text.lstrip().startswith(("[", "{"))
-    gold = (
-        true_pairs(sentences_from(scan_json(text, name), name))
-        if is_json
-        else scan_pairs(text, name)
-    )
+    if text.lstrip().startswith(("[", "{")):
+        gold = true_pairs(sentences_from(scan_json(text, name), name))
+    else:
+        gold = scan_pairs(text, name)
     if not gold:
         raise InputError(f"{name} has no nationalities to score against")
     result = score_pairs(gold, found)

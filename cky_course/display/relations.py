@@ -14,7 +14,8 @@ from cky_course.relations.validation import Validation
 PERSON_STYLE = "border:2px solid #2b8ce5;background:#2b8ce533;padding:0 3px"
 PLACE_STYLE = "border:2px dashed #e58a00;background:#e58a0033;padding:0 3px"
 SIDE, MARGIN = 300, 50  # of the plot, in pixels
-ERRORS_A_PAGE, HEAVIEST = 3, 5
+ERRORS_A_PAGE = 3
+LISTED, HEAVIEST = 10, 5  # weights of each sign, for an extractor and in the widget
 
 
 @to_html.register
@@ -49,9 +50,9 @@ def pair_scores_table(scores: Mapping[str, PairScore], title: str = "") -> str:
     return table([title, "Precision", "Recall", "F1"], rows)
 
 
-def weights_html(extractor: Extractor, n: int = 10) -> str:
+def weights_html(extractor: Extractor) -> str:
     weights = [(name, f"{weight:+.2f}") for name, weight in extractor.weights().items()]
-    ends = {"For nationality": weights[:n], "Against": weights[: -n - 1 : -1]}
+    ends = {"For nationality": weights[:LISTED], "Against": weights[::-1][:LISTED]}
     return side_by_side({name: table(["Feature", "Weight"], rows) for name, rows in ends.items()})
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 UNLISTED = "unlisted"
 # What is left of "the Grand Duchy of Baden" or "the Ottoman Empire" may be in no list.
@@ -27,7 +28,8 @@ class Entry(NamedTuple):
 class Countries:
     def __init__(self, more_names: Iterable[str] = (), is_empty: bool = False) -> None:
         self._is_empty = is_empty
-        self._entries = {name: Entry("country", name) for name in map(_plain, more_names) if name}
+        more = (_plain(name.strip().strip('",;')) for name in more_names)  # as spreadsheets save it
+        self._entries = {name: Entry("country", name) for name in more if name}
         for names, demonyms in reversed(known_countries()):  # the first meaning wins
             self._entries |= {_plain(word): Entry("demonym", names[0]) for word in demonyms}
             self._entries |= {_plain(name): Entry("country", names[0]) for name in names}
@@ -45,6 +47,5 @@ class Countries:
 
 @lru_cache(maxsize=2**16)
 def _plain(name: str) -> str:
-    return " ".join(re.sub(r"[-–’']", " ", name.lower().replace(".", "")).split()).removeprefix(
-        "the "
-    )
+    words = re.sub(r"[-–’']", " ", normalize("NFKC", name).lower().replace(".", "")).split()
+    return " ".join(words).removeprefix("the ")

@@ -15,8 +15,8 @@ from cky_course.relations.countries import Countries
 from cky_course.relations.features import GROUPS, features_of
 from cky_course.relations.pairs import Pair
 from cky_course.relations.pooling import POOLINGS, pool
-from cky_course.relations.sentences import Sentence
-from cky_course.relations.validation import FOLDS, Validation, assign_folds
+from cky_course.relations.sentences import NATIONALITY, Sentence
+from cky_course.relations.validation import Validation, assign_folds
 
 # On few candidates one split gives an unsteady threshold, so the cross-validation is repeated.
 REPEATS, FEW = 3, 10_000
@@ -75,21 +75,17 @@ def train_extractor(
     """Choose C, the pooling and the threshold by cross-validation, then train on everything."""
     if not groups or not {*groups} <= {*GROUPS}:
         raise InputError(f"the feature groups must be some of {', '.join(GROUPS)}")
-    examples, known = (
-        training_examples(list(sentences)),
-        Countries(countries, is_empty="country" not in groups),
-    )
+    examples = training_examples(list(sentences))
+    known = Countries(countries, is_empty="country" not in groups)
     candidates, answers = list(examples), np.array([*examples.values()])
     if answers.all() or not answers.any():
-        raise InputError(
-            "training needs sentences whose `relation` is nationality, and other pairs"
-        )
+        raise InputError(f"training needs pairs whose `relation` is {NATIONALITY}, and other pairs")
     vectoriser = CountVectorizer(analyzer=list, dtype=np.float64)
     rows = vectoriser.fit_transform(features_of(c, known, groups) for c in candidates)
     rows.sort_indices()  # once, and not for every fold
     gold = {candidate.key for candidate, is_true in examples.items() if is_true}
     repeats = REPEATS if len(candidates) < FEW else 1
-    splits = [np.array(assign_folds(candidates, FOLDS, seed * REPEATS + i)) for i in range(repeats)]
+    splits = [np.array(assign_folds(candidates, seed * REPEATS + i)) for i in range(repeats)]
     trials, validations = {}, {}
     for c in C_VALUES:
         held_out = np.mean([cross_validated(rows, answers, x, c) for x in splits], 0).tolist()

@@ -17,9 +17,10 @@ def words(c: Candidate, countries: Countries) -> Iterator[str]:
     for name, entity in ("person", c.person), ("place", c.place):
         yield f"before {name}: {_word(c, entity.start - 1)}"
         yield f"after {name}: {_word(c, entity.end)}"
-    yield from (f"between: {_word(c, token)}" for token in _between(c))
+    masked = _masked(c.sentence)
+    yield from (f"between: {masked[token]}" for token in _between(c))
     yield from (f"soon after place: {_word(c, c.place.end + i)}" for i in range(3))
-    yield from (f"in sentence: {word}" for word in _masked(c.sentence))
+    yield from (f"in sentence: {word}" for word in masked)
     noun, tags = c.place.end, c.sentence.tags  # "Irish folk singer" is about a singer
     while noun + 1 < len(tags) and tags[noun] in NOMINAL and tags[noun + 1] in NOMINAL:
         noun += 1
@@ -30,9 +31,9 @@ def words(c: Candidate, countries: Countries) -> Iterator[str]:
 def entities(c: Candidate, countries: Countries) -> Iterator[str]:
     yield f"types: {c.person.label}, {c.place.label}"
     for label in (PERSON, PLACE):
-        others = _mentions(c, label)
+        others, between = _mentions(c, label), _between(c)
         yield f"{label}s in sentence: {min(len(others), 4)}"
-        yield f"{label}s between: {min(sum(x.start in _between(c) for x in others), 2)}"
+        yield f"{label}s between: {min(sum(x.start in between for x in others), 2)}"
     yield f"person starts sentence: {c.person.start == 0}"
     following = _masked(c.sentence)[c.person.end : c.person.end + 6]
     yield f"dates follow person: {following[:1] == ['('] and 'DATE' in following}"
@@ -81,7 +82,8 @@ def rivals(c: Candidate, countries: Countries) -> Iterator[str]:
     for what, candidates in others.items():
         yield f"first {what}: {all(c[1:] < other[1:] for other in candidates)}"
         for measure in (_gap, _steps):
-            is_nearest = all(measure(c) <= measure(other) for other in candidates)
+            own = measure(c)
+            is_nearest = all(own <= measure(other) for other in candidates)
             yield f"nearest {what} by {measure.__name__[1:]}: {is_nearest}"
 
 

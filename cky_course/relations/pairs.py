@@ -55,19 +55,15 @@ def pairs_csv(pairs: Iterable[Pair]) -> str:
 
 def scan_pairs(text: str, source: str) -> set[Pair]:
     """The pairs under the header PERSON,GPE. Spreadsheets may have used semicolons or tabs."""
-    lines = text.split("\n")
+    lines = [line.rstrip() for line in text.split("\n")]
     start = next((i for i, line in enumerate(lines) if _is_header(line)), None)
     if start is None:
         if text.strip():
             raise InputError(f"{source} has no header line PERSON,GPE")
         return set()
     delimiter = max(",;\t", key=lines[start].count)
-    reader = csv.reader(
-        io.StringIO("\n".join(lines[start:])),
-        delimiter=delimiter,
-        skipinitialspace=True,
-        strict=True,
-    )
+    rows = (f"{line}\n" for line in lines[start:])
+    reader = csv.reader(rows, delimiter=delimiter, skipinitialspace=True, strict=True)
     pairs = set()
     try:
         header = [name.strip().upper() for name in next(reader)]
@@ -78,7 +74,7 @@ def scan_pairs(text: str, source: str) -> set[Pair]:
             pairs.add((_unquoted(cells["PERSON"]), _unquoted(cells["GPE"])))
     except csv.Error as error:
         raise InputError(f"{source}, line {start + reader.line_num}: {error}") from None
-    return pairs
+    return {pair for pair in pairs if key_of(pair) != key_of(HEADER)}  # `cat` repeats the header
 
 
 def _is_header(line: str) -> bool:

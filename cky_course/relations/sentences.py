@@ -63,14 +63,14 @@ def _sentence(record: dict[str, Any]) -> Sentence:
         return tuple(values)
 
     def entity(start: int, end: int, label: str) -> Entity:
-        if not range(start, end) or start < 0 or end > n:
-            raise InputError(f"the span {start}-{end} does not fit its {n} tokens")
-        return Entity(start, end, str(label))
+        if not (isinstance(start, int) and isinstance(end, int) and 0 <= start < end <= n):
+            raise InputError(f"the span {start!r}-{end!r} does not fit its {n} tokens")
+        return Entity(start, end, _text(label, "an entity's label"))
 
     def argument(side: str) -> Entity:
         words, start = record["relation"][side], record["relation"][f"{side}_start"]
-        if not isinstance(words, list):
-            raise InputError(f"the relation's {side} should be a list of tokens")
+        if not isinstance(words, list) or not isinstance(start, int):
+            raise InputError(f"{side} should be a list of tokens, and {side}_start a whole number")
         end = start + len(words)
         overlapping = (x.label for x in entities if x.start < end and start < x.end)
         exact = (x.label for x in entities if x[:2] == (start, end))
@@ -80,12 +80,16 @@ def _sentence(record: dict[str, Any]) -> Sentence:
     if not all(0 <= head < n for head in heads):
         raise InputError(f"each dep_head should be from 0 to {n - 1}")
     entities = tuple(entity(x["start"], x["end"], x["label"]) for x in record["entities"])
-    lemmas, tags, labels = (
-        column("lemma", [*tokens]),
-        column("pos", [""] * n),
-        column("dep", [""] * n),
-    )
+    lemmas = column("lemma", [*tokens])
+    tags, labels = column("pos", [""] * n), column("dep", [""] * n)
     relation = None
     if record.get("relation") is not None:
-        relation = Relation(argument("a"), argument("b"), record["relation"]["relation"])
+        name = _text(record["relation"]["relation"], "the relation's name")
+        relation = Relation(argument("a"), argument("b"), name)
     return Sentence(tokens, entities, lemmas, tags, labels, heads, relation)
+
+
+def _text(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{what} should be text, not {value!r}")
+    return value.strip()

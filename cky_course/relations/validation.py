@@ -15,7 +15,7 @@ THRESHOLDS = np.arange(1, 100) / 100
 SMOOTHING = 11  # thresholds
 
 
-def assign_folds(candidates: Sequence[Candidate], n_folds: int = FOLDS, seed: int = 0) -> list[int]:
+def assign_folds(candidates: Sequence[Candidate], seed: int = 0) -> list[int]:
     """A fold for each candidate. No person is in two, under a full name or under a surname.
 
     People who share a sentence stay together too, unless that chains most of them into one group.
@@ -24,10 +24,10 @@ def assign_folds(candidates: Sequence[Candidate], n_folds: int = FOLDS, seed: in
     sentences = _numbered([c.sentence.tokens for c in candidates]) + len(candidates)
     links = coo_array((np.ones(len(candidates)), (surnames, sentences)), (2 * len(candidates),) * 2)
     groups = connected_components(links, directed=False)[1][surnames]
-    if np.bincount(groups).max() > len(candidates) / n_folds:
+    if np.bincount(groups).max() > len(candidates) / FOLDS:
         groups = surnames
     names, groups = np.unique(groups, return_inverse=True)
-    return (np.random.default_rng(seed).permutation(len(names)) % n_folds)[groups].tolist()
+    return (np.random.default_rng(seed).permutation(len(names)) % FOLDS)[groups].tolist()
 
 
 def _numbered(values: Sequence[object]) -> Any:

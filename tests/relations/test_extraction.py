@@ -153,6 +153,11 @@ def test_countries():
     ]
 
 
+@pytest.mark.parametrize("line", ['"São Rico"', "São Rico,,", "Sa\u0303o Rico;", "São\xa0Rico\t"])
+def test_a_country_as_a_spreadsheet_saves_it(line):
+    assert Countries([line]).look_up("São Rico").kind == "country"
+
+
 def test_the_notebook_views(folder, extractor):
     wrong, score = mistakes(extractor), extractor.validation.score(extractor.settings.threshold)
     assert len(wrong) == score.false_positives + score.false_negatives > 0
@@ -174,6 +179,9 @@ def test_lemmas():
     [
         ({"entities": [{"start": 7, "end": 9, "label": "GPE"}]}, "span 7-9"),
         ({"entities": [{"start": 1}]}, "'end' is missing"),
+        ({"entities": [{"start": None, "end": 1, "label": "GPE"}]}, "span None-1"),
+        ({"entities": [{"start": 0, "end": 1, "label": None}]}, "label should be text"),
+        ({"relation": RELATION | {"relation": [NATIONALITY]}}, "name should be text"),
         ({"entities": 3}, "wrong type"),
         ({"dep_head": [8] * 8}, "from 0 to 7"),
         ({"lemma": ["a"]}, "lemma should be a list"),
@@ -193,6 +201,18 @@ def test_pairs_survive_csv_and_never_become_formulas():
     for text, message in [("Ada,Peru", "no header"), ("PERSON,GPE\nAda, Jr.,Peru", "line 2")]:
         with pytest.raises(InputError, match=message):
             scan_pairs(text, "")
+
+
+def test_trailing_blanks_and_a_repeated_header_change_no_pair():
+    text = 'PERSON,GPE\nAda,"Korea, South" \nPERSON,GPE\nBo,Peru\n'
+    assert scan_pairs(text, "") == {("Ada", "Korea, South"), ("Bo", "Peru")}
+
+
+def test_other_entity_labels_get_a_warning(run, folder, tmp_path):
+    text = (folder / "sents_parsed_test.json").read_text("utf-8").replace('"GPE"', '"LOC"')
+    train = folder / "sents_parsed_train.json"
+    result = run("relations", "extract", train, "-", "-o", tmp_path / "q3.csv", stdin=text)
+    assert "No sentence of standard input has both a PERSON and a GPE" in result.err
 
 
 def test_the_commands(run, folder, tmp_path, monkeypatch):

@@ -42,6 +42,8 @@ def decode(data: bytes, source: str, encoding: str = "utf-8") -> str:
 
 def read_text(path: PathLike, encoding: str = "utf-8") -> str:
     """The text of a file, or of standard input for "-"."""
+    if path == STDIN and sys.stdin is None:
+        raise InputError("standard input is closed: name a file")
     data = sys.stdin.buffer.read() if path == STDIN else Path(path).read_bytes()
     return decode(data, display_name(path), encoding)
 
@@ -102,7 +104,9 @@ def write_texts(texts: Mapping[PathLike, str | bytes]) -> None:
     drafts = {}
     try:
         for path, text in texts.items():
-            target, data = Path(path), text.encode() if isinstance(text, str) else text
+            target = Path(path)
+            # JSON can spell half of a surrogate pair, which UTF-8 cannot.
+            data = text.encode(errors="replace") if isinstance(text, str) else text
             if path == STDIN:
                 sys.stdout.flush()
                 sys.stdout.buffer.write(data)

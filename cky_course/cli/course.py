@@ -115,7 +115,7 @@ def experiment(options: Options) -> None:
 
     choices = training_choices(options, options.parser == "latent")
     if choices and options.parser == "baseline":
-        raise InputError("the baseline parser has no grammar, so it takes no grammar options")
+        print("The baseline has no grammar, so the grammar options do nothing.", file=sys.stderr)
     if options.output:
         check_folder_of(options.output)
     treebank = load_treebank(options.data, options.path, encoding=options.encoding, make=Node)

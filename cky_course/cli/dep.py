@@ -1,12 +1,11 @@
 """Commands for arc-eager parsing: `dep train`, `dep parse` and `dep oracle`."""
 
-import os
 import sys
 from itertools import islice
 from pathlib import Path
 
 from cky_course.cli.arguments import Commands, Options, add_inputs, at_least, command, subcommands
-from cky_course.files import InputError, display_name, files_in, read_text
+from cky_course.files import InputError, check_folder_of, display_name, files_in, read_text
 from cky_course.progress import progress
 
 BATCH = 2000  # sentences held as trees, which take many times the memory of their text
@@ -45,10 +44,7 @@ def train(options: Options) -> None:
     model = Path(options.model)
     if model.is_file() and model.stat().st_size and not is_zipfile(model):
         raise InputError(f"{model} is not a model, so it stays. The model's name comes first")
-    if not model.parent.is_dir():
-        raise InputError(f"there is no folder {model.parent} to write to")
-    if not os.access(model.parent, os.W_OK):  # better now than after the training
-        raise InputError(f"the folder {model.parent} is read-only")
+    check_folder_of(model)
     trees = read_conll(*options.inputs, encoding=options.encoding)
     parser = train_dependency_parser(trees, options.oracle, options.epochs or EPOCHS, options.seed)
     save_dependency_parser(parser, model)

@@ -31,6 +31,8 @@ def load_latent_parser(path: PathLike) -> LatentParser:
 def _parser(about: dict[str, Any], arrays: dict[str, Array]) -> LatentParser:
     rules = {Rule(parent, tuple(children)): count for parent, children, count in about["rules"]}
     skeleton, grammars = Skeleton(rules, about["words"]), []
+    if not skeleton.probabilities.min() > 0:
+        raise ValueError(rules)
     for i, by_name in enumerate(about["sizes"]):
         sizes = np.array([*(by_name[symbol] for symbol in skeleton.symbols), 1], np.int64)
         grammars.append(g := latent_grammar(skeleton.rules, sizes, arrays[f"weights_{i}"]))

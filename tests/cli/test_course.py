@@ -74,6 +74,6 @@ def test_help_loads_no_heavy_library():
     assert not {"nltk", "numba", "numpy"} & set(loaded)
 
 
-def test_the_baseline_refuses_grammar_options(run):
+def test_the_baseline_says_that_it_ignores_grammar_options(run):
     status, _, err = run("experiment", "--data", "toy", "--parser", "baseline", "--vertical", "2")
-    assert (status, "no grammar options" in err) == (1, True)
+    assert (status, "do nothing" in err) == (0, True)

@@ -1,0 +1,25 @@
+"""What every lesson needs in order to work as slides, and away from the repository."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+LESSONS = sorted({*NOTEBOOKS.glob("*.ipynb")} - {NOTEBOOKS / "index.ipynb"})
+pytestmark = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+
+
+def cells(lesson):
+    return json.loads(lesson.read_text("utf-8"))["cells"]
+
+
+def test_each_key_press_shows_the_next_cell(lesson):
+    # A cell with no type appears with the one before it, but still takes a press of its own.
+    # jupyterlab-deck jumps over the first of two subslides, and over all of them going back.
+    types = {cell["metadata"].get("slideshow", {}).get("slide_type") for cell in cells(lesson)}
+    assert types <= {"slide", "fragment", "skip", "notes"}
+
+
+def test_students_are_not_sent_to_docs_that_they_lack(lesson):
+    assert not [cell["id"] for cell in cells(lesson) if "docs/" in "".join(cell["source"])]

@@ -1,6 +1,27 @@
 """The lecture demos, presented as slides."""
 
+import pytest
 from playwright.sync_api import expect
+
+
+@pytest.fixture(autouse=True)
+def end_the_show(notebooks):
+    yield
+    notebooks.command("deck:stop")  # or Jupyter remembers it, and opens every notebook as slides
+
+
+def test_a_show_starts_from_a_tall_slide_far_down_and_goes_back(notebooks):
+    notebooks.open("notebooks/lecture-demos.ipynb")
+    page = notebooks.page
+    title = page.get_by_role("heading", name="A trained parser's errors")
+    title.click()
+    page.locator(".jp-Toolbar [title*=Deck]").first.click()
+    before = page.get_by_role("heading", name="Arc-eager parsing")
+    expect(before).to_be_hidden()
+    expect(title).to_be_in_viewport(ratio=1)
+    title.click()  # with a cell in focus, Jupyter would take the key to fold the heading
+    page.keyboard.press("ArrowLeft")
+    expect(before).to_be_in_viewport(ratio=1)
 
 
 def test_a_lecturer_presents_with_the_keyboard_and_live_widgets(notebooks):

@@ -36,7 +36,10 @@ def main(arguments: "list[str]") -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("The course needs Python 3.11 or later.")
     is_test = arguments[:1] == ["test"]
-    install("[test]" if is_test else "")
+    try:
+        install("[test]" if is_test else "")
+    except KeyboardInterrupt:
+        sys.exit("\nThe installation was stopped. Run the same command to finish it.")
     command = [*PYTEST, *arguments[1:]] if is_test else ["cky_course", *(arguments or ["lab"])]
     # As if activated, so that `!cky-course ...` works in notebooks and in Jupyter's terminal.
     os.environ["PATH"] = f"{PYTHON.parent}{os.pathsep}{os.environ.get('PATH', '')}"

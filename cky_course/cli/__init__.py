@@ -11,13 +11,14 @@ import os
 import sys
 
 from cky_course.cli import brackets, check, conll, course, dep, grading, grammars, relations, trees
+from cky_course.cli.arguments import AnyOrderParser
 from cky_course.files import InputError
 
 COMMAND_GROUPS = (course, grammars, trees, brackets, conll, dep, relations, check, grading)
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("cky-course", description="A course on syntactic parsing.")
+    parser = AnyOrderParser("cky-course", description="A course on syntactic parsing.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for group in COMMAND_GROUPS:
         group.declare(commands)

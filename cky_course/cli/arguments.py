@@ -10,6 +10,22 @@ Commands = Any  # what `add_subparsers` returns has no public type
 Options = argparse.Namespace
 
 
+class AnyOrderParser(argparse.ArgumentParser):
+    """Lets options stand between a command's files, as in `train model --latent trees.mrg`."""
+
+    _is_mixing = False
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        # Argparse can mix them only where there are no subcommands, and may call back here.
+        if self._subparsers or self._is_mixing:
+            return super().parse_known_args(args, namespace)
+        self._is_mixing = True
+        try:
+            return self.parse_known_intermixed_args(args, namespace)
+        finally:
+            self._is_mixing = False
+
+
 def command(
     commands: Commands, name: str, run: Callable[[Options], int | None]
 ) -> argparse.ArgumentParser:

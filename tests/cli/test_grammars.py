@@ -177,3 +177,10 @@ def test_a_no_break_space_in_a_sentence_is_pointed_out(run, tmp_path):
     text = "a b\na\u00a0b\n"
     assert "Line 2 has a no-break space" in run("parse", tmp_path / "g", stdin=text).err
     assert run("parse", tmp_path / "g", "--tokenise", stdin=text) == (0, "((S a b))\n" * 2, "")
+
+
+def test_options_may_stand_between_files(run, tmp_path):
+    (trees := tmp_path / "a.mrg").write_text("(S (NP (N cats)) (VP (V purr)))")
+    assert "trees: 2" in run("train", tmp_path / "m", "--vertical", 1, trees, "--glue", trees).out
+    files = tmp_path / "m.grammar_cnf", "--scores", tmp_path / "m.lexicon"
+    assert run("parse", *files, stdin="cats purr").out.startswith("0.000000\t((S")

@@ -93,6 +93,10 @@ def mismatch(message: str, expected: Any, got: Any, hint: str = "") -> Verdict:
     return Verdict("failed", message, {"expected": expected, "yours": got}, hint)
 
 
+def same_value(expected: Any, got: Any) -> Verdict:
+    return PASSED if got == expected else mismatch("The results differ.", expected, got)
+
+
 def is_tree(value: Any) -> bool:
     """Whether this is a tree all the way down: text labels, over one word or over other trees."""
     if not (isinstance(value, Tree) and isinstance(value.label(), str) and value):

@@ -62,7 +62,8 @@ def smooth_lexicon(tokens: Tokens, unknown: str, method: str) -> TagTable:
         "signatures": shares,
     }[unknown]
     return counts | {
-        entry: {tag: UNKNOWN_COUNT * n for tag, n in _spread(rare[entry], plain, forms).items()}
+        entry: counts.get(entry, {})  # a treebank may itself have the word <unk>
+        | {tag: UNKNOWN_COUNT * n for tag, n in _spread(rare[entry], plain, forms).items()}
         for entry, plain in stand_ins.items()
     }
 

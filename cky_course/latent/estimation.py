@@ -30,7 +30,9 @@ class Backoff(NamedTuple):
 
 def backoff_for(skeleton: Skeleton) -> Backoff:
     counts, number = skeleton.grammar.lexicon.counts, skeleton.rule_number
-    order = sorted(skeleton.lexical, key=lambda x: (not is_signature(x[1]), x[1] != x[1].lower()))
+    order = sorted(
+        skeleton.lexical, key=lambda x: (not is_signature(x[1]), x[1] != x[1].lower(), len(x[1]))
+    )
     vaguer, teaches = np.full((2, len(number)), NOTHING)
     weight, count = np.zeros((2, len(number)))
     for tag, entry in order:

@@ -1,7 +1,9 @@
 """Reading Penn-style bracketed trees."""
 
+import gc
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from cky_course.files import TREE_SUFFIXES, InputError, PathLike, display_name, files_in, read_text
@@ -17,11 +19,25 @@ _WORD = r"[^ \t\n\r\f\v()]"
 _TOKEN = re.compile(rf"(\()\s*([^\s()]*)(?:\s[ \t]*({_WORD}+)\s*\))?|(\)|[^\s()]{_WORD}*)")
 
 
+@contextmanager
+def building_trees() -> Iterator[None]:
+    """Pause the garbage collector. Trees have no cycles, and searching them doubles the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@building_trees()
 def read_trees(*paths: PathLike, encoding: str = "utf-8") -> list[Node]:
     """The trees in some files or folders, as `nltk.Tree`s with the root TOP."""
     return list(stream_trees(paths, encoding, nltk_tree()))
 
 
+@building_trees()
 def trees_from_string(text: str) -> list[Node]:
     """The trees in a string, as `nltk.Tree`s with the root TOP."""
     return list(scan_trees(text, "the text", nltk_tree()))

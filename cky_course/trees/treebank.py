@@ -8,7 +8,7 @@ from cky_course.corpora.splits import treebank_texts
 from cky_course.files import PathLike
 from cky_course.trees.node import Node, nltk_tree
 from cky_course.trees.normalise import normalise
-from cky_course.trees.read import scan_trees
+from cky_course.trees.read import building_trees, scan_trees
 
 Tree = TypeVar("Tree")
 BLOCK, FOLDS = 20, 5
@@ -26,6 +26,7 @@ class Treebank(Generic[Tree]):
         return f"<Treebank {self.name}: {len(self.train):,} training, {dev}{len(self.test):,} test>"
 
 
+@building_trees()
 def load_treebank(
     name: str,
     path: PathLike | None = None,

@@ -141,6 +141,12 @@ def test_any_words_get_a_tree(trained, sentence):
     assert not parse.failure and parse.tree.leaves() == cky.tokenise(sentence)
 
 
+def test_a_treebank_may_have_words_spelled_like_signatures():
+    odd = "(S (N <unk>) (VP (V <unk:lower>) (Q <unk>)))"
+    trees = cky.trees_from_string(odd * 6 + "(S (N cats) (VP (V purr)))")
+    assert cky.train_latent_parser(trees, grammars=1).parse_one(trees[0].leaves()) == trees[0]
+
+
 def test_a_forest_too_large_falls_back_on_the_plain_grammar(trained, monkeypatch):
     monkeypatch.setattr(coarse, "edges_within", lambda *_: np.empty((0, 4), int))
     plain = cky.CKYParser(trained.skeleton.grammar)

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from nltk import Tree
 
@@ -97,3 +99,9 @@ def test_a_deep_tree_needs_no_recursion():
     (tree,) = trees_from_string(text)
     assert one_line(unbinarise(binarise(normalise(tree), 2))) == text
     assert len(words_of(trees_from_string(indented(tree))[0])) == 1981
+
+
+def test_a_failed_read_leaves_the_garbage_collector_on():
+    with pytest.raises(InputError):
+        trees_from_string("(S (N a)")
+    assert gc.isenabled()

@@ -10,7 +10,7 @@ from cky_course.dependency.snapshots import snapshot
 from cky_course.dependency.transitions import MOVE_NAMES
 from cky_course.evaluation.attachment import is_word, mark, summed
 from cky_course.evaluation.counting import percent
-from cky_course.grading.cases import PASSED, Case, Verdict, mismatch
+from cky_course.grading.cases import PASSED, Case, Verdict, mismatch, same_value
 
 REFERENCES = ("cky_course.dependency.perceptron", "cky_course.evaluation", "cky_course.widgets")
 
@@ -65,10 +65,6 @@ SCORES = [
     ([WE_EAT], [[(2, "nsubj:pass"), (0, "root")]], "Labels are compared whole."),
     ([[("?", 0, "root")]], [[(0, "root")]], "With no word to score, return (0, 0)."),
 ]
-
-
-def same_value(expected: Any, got: Any) -> Verdict:
-    return PASSED if got == expected else mismatch("The results differ.", expected, got)
 
 
 def same_features(expected: list[str], got: Any) -> Verdict:

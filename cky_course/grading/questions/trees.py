@@ -6,7 +6,7 @@ from functools import partial
 from itertools import zip_longest
 from typing import Any
 
-from cky_course.grading.cases import PASSED, Case, Verdict, mismatch, same_tree
+from cky_course.grading.cases import PASSED, Case, Verdict, mismatch, same_tree, same_value
 from cky_course.trees.node import Node, words_of
 from cky_course.trees.normalise import category, normalise
 from cky_course.trees.read import trees_from_string
@@ -97,10 +97,6 @@ NORMALISE = [
     ),
     (ASIDE, "Only `-NONE-` marks a trace. `-LRB-` and `-RRB-` are real brackets, and stay."),
 ]
-
-
-def same_value(expected: Any, got: Any) -> Verdict:
-    return PASSED if got == expected else mismatch("The results differ.", expected, got)
 
 
 def same_trees(expected: list[Node], got: Any) -> Verdict:

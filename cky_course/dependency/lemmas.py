@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from os.path import commonprefix
+from itertools import takewhile
 
 from cky_course.dependency.tree import MISSING, DependencyTree
 
@@ -16,7 +16,7 @@ class Lemmatiser:
         tokens = (zip(tree.words, tree.tags, tree.lemmas) for tree in trees)
         for (word, tag, lemma), count in Counter(x for row in tokens for x in row).items():
             word, lemma = word.lower(), (word if lemma == MISSING else lemma).lower()
-            shared = len(commonprefix([word, lemma]))
+            shared = len([*takewhile(bool, map(str.__eq__, word, lemma))])
             whole, *endings = _clues(word)
             edits[whole, tag][len(word) - shared, lemma[shared:]] += count
             for ending in endings:

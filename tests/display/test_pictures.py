@@ -1,5 +1,6 @@
 """Results draw themselves, and text stays text."""
 
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -70,3 +71,8 @@ def test_a_chart_is_a_triangle_unless_it_is_huge(parser):
 
 def test_spans_list_a_unit_chain_from_the_top():
     assert symbols_by_span(TREE) == {(0, 2): ["TOP", NASTY], (0, 1): ["N"], (1, 2): ["V"]}
+
+
+def test_coordinates_are_rounded_but_words_are_not():
+    svg = tree_svg(Tree("NP", [Tree("CD", ["3.14159"]), Tree("NNS", ["pies"]), Tree("X", ["a"])]))
+    assert re.findall(r"\d+\.\d{3,}", svg) == ["3.14159"]

@@ -11,7 +11,7 @@ from cky_course.display.layout import as_image, fitted, paragraph, side_by_side
 from cky_course.trees.node import Node, fold, words_of
 
 MAX_DEPTH = 60  # svgling recurses, and nobody could read a deeper tree
-_FRACTION = re.compile(r"\d+\.\d{3,}(?=[^<>]*>)")  # inside a tag, so never a word
+_FRACTION = re.compile(r"\d+\.\d{7,}(?=[^<>]*>)")  # inside a tag, so never a word
 FONT = "font-family: sans-serif; fill: currentColor;"
 
 
@@ -32,7 +32,7 @@ def tree_svg(tree: Node) -> str:
     drawing = layout.get_svg()
     drawing["style"] += f";{fitted(layout.width())}"
     # The last digits of a sum differ between versions of Python, and stored pictures are compared.
-    svg = _FRACTION.sub(lambda number: f"{round(float(number[0]), 6):.2f}", drawing.tostring())
+    svg = _FRACTION.sub(lambda number: str(round(float(number[0]), 6)), drawing.tostring())
     svg = svg.replace('<line stroke="black"', '<line stroke="currentColor"').replace("<defs />", "")
     # Nested <svg> elements clip, and the widths of labels are only estimates.
     return svg.replace("<svg ", '<svg overflow="visible" ')

@@ -74,5 +74,7 @@ def test_spans_list_a_unit_chain_from_the_top():
 
 
 def test_coordinates_are_rounded_but_words_are_not():
-    svg = tree_svg(Tree("NP", [Tree("CD", ["3.14159"]), Tree("NNS", ["pies"]), Tree("X", ["a"])]))
-    assert re.findall(r"\d+\.\d{3,}", svg) == ["3.14159"]
+    svg = tree_svg(
+        Tree("NP", [Tree("CD", ["3.14159265"]), Tree("NNS", ["pies"]), Tree("X", ["a"])])
+    )
+    assert re.findall(r"\d+\.\d{7,}", svg) == ["3.14159265"]

@@ -2,6 +2,7 @@
 
 import linecache
 import signal
+import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
@@ -48,7 +49,7 @@ def _place(error: BaseException, function: Answer) -> str:
 @contextmanager
 def _time_limit(seconds: float) -> Iterator[None]:
     """Interrupt after so much CPU time, which a busy machine does not use up."""
-    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
+    if sys.platform == "win32" or threading.current_thread() != threading.main_thread():
         yield  # as on Windows, where Jupyter's stop button has the same effect
         return
     previous = signal.signal(signal.SIGVTALRM, signal.default_int_handler)

@@ -80,7 +80,7 @@ def edges_within(
     for i in range(n):
         for j in range(i + 1, n + 1):
             for symbol in range(n_symbols):
-                alive[i, j, n_alive[i, j]] = symbol
+                alive[i, j, n_alive[i, j]] = symbol  # kept only if the count goes up
                 n_alive[i, j] += inside[i, j, symbol] + outside[i, j, symbol] > -beam
     item, n_items = np.zeros((n, n + 1, n_symbols), np.int32), ROOT_ITEM
     item[0, n, start] = ROOT_ITEM
@@ -126,4 +126,4 @@ def edges_within(
                 for rule in range(index.words[words[i]], index.words[words[i] + 1]):
                     if width == 1 and index.rules[rule, 0] == a:
                         add(rule, parent, NO_ITEM, NO_ITEM)
-    return edges[:n_edges][::-1].copy()
+    return edges[:n_edges][::-1].copy()  # reversed, so that children come first

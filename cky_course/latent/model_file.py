@@ -31,11 +31,11 @@ def load_latent_parser(path: PathLike) -> LatentParser:
 def _parser(about: dict[str, Any], arrays: dict[str, Array]) -> LatentParser:
     rules = {Rule(parent, tuple(children)): count for parent, children, count in about["rules"]}
     skeleton, grammars = Skeleton(rules, about["words"]), []
-    if not skeleton.probabilities.min() > 0:
+    if len(about["sizes"]) < 2 or not skeleton.probabilities.min() > 0:
         raise ValueError(rules)
     for i, by_name in enumerate(about["sizes"]):
         sizes = np.array([*(by_name[symbol] for symbol in skeleton.symbols), 1], np.int64)
         grammars.append(g := latent_grammar(skeleton.rules, sizes, arrays[f"weights_{i}"]))
         if sizes.min() < 1 or g.weights.shape != (g.start[-1],):  # the kernels check no index
             raise ValueError(i)
-    return LatentParser(skeleton, grammars[0], [grammars[1], *grammars[2:]])
+    return LatentParser(skeleton, grammars[0], grammars[1:])

@@ -40,9 +40,10 @@ class Trainer:
 
     def expect(self, g: LatentGrammar) -> tuple[Array, float]:
         """The E step: the expected counts, and the log-likelihood."""
-        counts = np.zeros(len(g.weights))
-        each = (inside_outside(g, f, roots, counts).scale[roots].sum() for f, roots in self.forests)
-        return counts, float(sum(each))
+        counts, likelihood = np.zeros(len(g.weights)), 0.0
+        for edges, roots in self.forests:
+            likelihood += inside_outside(g, edges, roots, counts).scale[roots].sum()
+        return counts, likelihood
 
     def steps(self, seed: int | Sequence[int]) -> Iterator[Step]:
         random, g = np.random.default_rng(seed), self.skeleton.unsplit()

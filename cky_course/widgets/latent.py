@@ -11,8 +11,9 @@ import numpy as np
 from cky_course.compiled import Array
 from cky_course.display.latent import subcategories_html
 from cky_course.display.layout import paragraph
+from cky_course.files import InputError
 from cky_course.latent.split_merge import CYCLE_STEPS, Trainer
-from cky_course.latent.training import skeleton_for
+from cky_course.latent.training import USUAL_CYCLES, skeleton_for
 from cky_course.trees.node import Node
 from cky_course.widgets.panel import Panel
 
@@ -34,6 +35,10 @@ class SplitMergeWidget(Panel):
         for label, word in skeleton.lexical:
             self.words[label].append(word)
             rules[label].append(skeleton.rule_number[label, word])
+        if tag not in rules or cycles not in range(1, USUAL_CYCLES + 1):
+            raise InputError(
+                f"give 1 to {USUAL_CYCLES} cycles, and one of {' '.join(sorted(rules))}"
+            )
         self.frames = []
         for step in islice(Trainer(skeleton, binarised).steps(0), cycles * CYCLE_STEPS):
             if step.number == 1 or step.number % EVERY == 0:
@@ -45,9 +50,7 @@ class SplitMergeWidget(Panel):
                 title = f"Cycle {step.cycle}, {when}. Log-likelihood: {step.likelihood:,.0f}."
                 self.frames.append(Frame(title, counts))
         tags, last = sorted(rules), len(self.frames) - 1
-        self.tag = ipywidgets.Dropdown(
-            options=tags, value=tag if tag in rules else tags[0], description="Tag"
-        )
+        self.tag = ipywidgets.Dropdown(options=tags, value=tag, description="Tag")
         self.time = ipywidgets.IntSlider(last, max=last, description="Training", readout=False)
         self.time.layout.width = "30em"
         play = ipywidgets.Play(last, max=last, interval=900, show_repeat=False)

@@ -147,6 +147,11 @@ def test_a_treebank_may_have_words_spelled_like_signatures():
     assert cky.train_latent_parser(trees, grammars=1).parse_one(trees[0].leaves()) == trees[0]
 
 
+def test_the_widget_names_the_tags_that_there_are():
+    with pytest.raises(cky.InputError, match="one of D N P V"):
+        cky.SplitMergeWidget(cky.load_treebank("toy").train, tag="prp")
+
+
 def test_a_forest_too_large_falls_back_on_the_plain_grammar(trained, monkeypatch):
     monkeypatch.setattr(coarse, "edges_within", lambda *_: np.empty((0, 4), int))
     plain = cky.CKYParser(trained.skeleton.grammar)

@@ -8,12 +8,12 @@ from typing import Any
 from nltk import Tree
 
 from cky_course.evaluation.parseval import parseval
+from cky_course.evaluation.trials import MAX_LENGTH
 from cky_course.grading.cases import PASSED, Case, Verdict, is_tree, mismatch, same_tree
 from cky_course.trees.binarise import ANNOTATION, REST
 from cky_course.trees.node import words_of
 from cky_course.trees.treebank import Treebank
 
-MAX_LENGTH = 20
 MARKED_CORPUS = "masc"
 CORPUS_SECONDS = 600
 TOY_SECONDS = 10

@@ -123,7 +123,8 @@ def edges_within(
                                 add(rule, parent, item_for(i, j, b), NO_ITEM)
                             elif k < j and c != NOTHING and score + inside[k, j, c] > needed:
                                 add(rule, parent, item_for(i, k, b), item_for(k, j, c))
-                for rule in range(index.words[words[i]], index.words[words[i] + 1]):
-                    if width == 1 and index.rules[rule, 0] == a:
-                        add(rule, parent, NO_ITEM, NO_ITEM)
+                if width == 1:
+                    for rule in range(index.words[words[i]], index.words[words[i] + 1]):
+                        if index.rules[rule, 0] == a:
+                            add(rule, parent, NO_ITEM, NO_ITEM)
     return edges[:n_edges][::-1].copy()  # reversed, so that children come first

@@ -10,6 +10,7 @@ from cky_course.files import read_text, write_text
 from cky_course.grading.classroom.grades import Grade
 from cky_course.grading.classroom.text import number
 from cky_course.grading.masters import Master
+from cky_course.grading.parses import MARKED_CORPUS
 
 FIRST_PRIZE, PRIZE_STEP = 40, 5  # as in LING571
 TOP_LINE = "(the course's latent parser)"
@@ -28,8 +29,8 @@ def leaderboard_table(
     corpora = {q.id: corpus for m in masters.values() for q in m.questions for _, corpus in q.data}
     yield ["assignment", "question", "rank", "student", "metric", "rank_points"]
     for board, entries in sorted(boards.items()):
-        if corpora.get(board[1]) == "masc":
-            yield [*board, "", TOP_LINE, latent_f1("masc", store), ""]
+        if corpora.get(board[1]) == MARKED_CORPUS:
+            yield [*board, "", TOP_LINE, latent_f1(MARKED_CORPUS, store), ""]
         levels = sorted({metric for metric, _ in entries}, reverse=True)
         for place, name in sorted((levels.index(metric), name) for metric, name in entries):
             points = max(0, FIRST_PRIZE - PRIZE_STEP * place)

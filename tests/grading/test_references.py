@@ -1,0 +1,19 @@
+"""A name that no longer exists would silently switch its flag off."""
+
+from pkgutil import resolve_name
+
+import pytest
+
+from cky_course.grading.masters import load_masters
+from cky_course.grading.questions import references_for
+from tests.grading.notebooks import ROOT
+
+QUESTIONS = [q for master in load_masters(ROOT / "solutions").values() for q in master.questions]
+REFERENCES = sorted({name for question in QUESTIONS for name in references_for(question.id)})
+
+
+@pytest.mark.parametrize("name", REFERENCES)
+def test_every_reference_is_named_where_it_is_defined(name):
+    found = resolve_name(name)
+    qualified = getattr(found, "__qualname__", None)
+    assert name == (f"{found.__module__}.{qualified}" if qualified else found.__name__)

@@ -12,7 +12,7 @@ import pytest
 
 import cky_course
 from cky_course.files import InputError
-from cky_course.grading.sandbox import check_sandbox
+from cky_grader.sandbox import check_sandbox
 
 CHECKOUT = Path(__file__).parents[1]
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
@@ -35,7 +35,7 @@ def a_fork_with_submissions(fork):
         check_sandbox()
     except InputError as error:
         pytest.skip(str(error))
-    for name in ("cky_course", "notebooks", "exercises", "solutions", "binder"):
+    for name in ("cky_course", "cky_grader", "notebooks", "exercises", "solutions", "binder"):
         shutil.copytree(CHECKOUT / name, fork / name)
     for name in ("course.py", "pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(CHECKOUT / name, fork)

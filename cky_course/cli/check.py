@@ -13,9 +13,9 @@ def declare(commands: Commands) -> None:
 
 def check(options: Options) -> None:
     """Show the points so far in a saved exercise of your own. This runs its code."""
-    from cky_course.grading.masters import released_masters
-    from cky_course.grading.notebook import grade_notebook
     from cky_course.grading.points import marks_text
+    from cky_grader.masters import released_masters
+    from cky_grader.notebook import grade_notebook
 
     print("Running your answers. Those on a whole corpus can take minutes.", file=sys.stderr)
     masters = released_masters()

@@ -40,8 +40,8 @@ def _add_grading_options(parser: argparse.ArgumentParser, output: str) -> None:
 
 def release(options: Options) -> None:
     """Regenerate exercises/ from solutions/, or write a repository for students in DIR."""
-    from cky_course.grading.release import release
-    from cky_course.grading.repository import write_repository
+    from cky_grader.release import release
+    from cky_grader.repository import write_repository
 
     if options.folder:
         write_repository(Path(), options.folder, options.repo)
@@ -53,7 +53,7 @@ def release(options: Options) -> None:
 
 def grade(options: Options) -> None:
     """Grade a class. Run it again to resume, or to merge your marks into the totals."""
-    from cky_course.grading.classroom.grade import grade_class
+    from cky_grader.classroom.grade import grade_class
 
     folders = options.submissions, options.output, options.solutions
     try:
@@ -66,7 +66,7 @@ def grade(options: Options) -> None:
 
 def gradescope(options: Options) -> None:
     """Write a Gradescope autograder for one assignment."""
-    from cky_course.grading.classroom.gradescope import write_bundle
+    from cky_grader.gradescope import write_bundle
 
     write_bundle(Path(), options.assignment, options.output, options.seed, options.sandbox)
     print(f"Wrote {options.output}. It holds the solutions: keep it private.", file=sys.stderr)

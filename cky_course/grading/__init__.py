@@ -1,8 +1,6 @@
-"""Checking students' answers, and releasing the exercises.
+"""What a notebook calls to check an answer: `feedback.check` and `points.show_points`.
 
-A question (`questions/`) is a list of cases. `calling` runs the student's function on a case, with
-plain data in and out (`plain`). `cases` judges what came back, and `feedback` shows the verdict.
-
-`notebook` grades a file: `masters` says what is asked, `submission` and `rebuild` find the answers,
-`runner` has a `worker` run them in the `sandbox`, and `marking` turns the outcomes into points.
+A question is a list of cases, which `questions` finds in `exercises/checks/`. `calling` runs the
+student's function on one, with `plain` data in and out, while `delegation` watches for calls to the
+reference implementations. `cases` judges what came back. The grader uses these same modules.
 """

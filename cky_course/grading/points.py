@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from html import unescape
 
 from cky_course.grading.feedback import LATEST
-from cky_course.grading.masters import Master, released_masters
-from cky_course.grading.results import Mark, Result, WrittenAnswer
+from cky_grader.masters import Master, released_masters
+from cky_grader.results import Mark, Result, WrittenAnswer
 
 STATUSES = {
     "failed": "not yet",

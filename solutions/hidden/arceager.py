@@ -5,10 +5,10 @@ from functools import partial
 from itertools import product
 from random import Random
 
+from checks.arceager import Rules, gold_case, move_case, parse_case
 from cky_course.dependency.assignment import ROOT_WORD, DepParser
 from cky_course.dependency.transitions import MOVE_NAMES
 from cky_course.grading.cases import Case
-from cky_course.grading.questions.arceager import Rules, gold_case, move_case, parse_case
 
 WORDS = ["amber", "Brook", "brook", "crane", "drift", "ember", "flint"]
 

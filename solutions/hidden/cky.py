@@ -10,12 +10,12 @@ from random import Random
 
 from nltk import Tree
 
+from checks.charts import as_dicts, same_chart
+from checks.cky import annotated, binarised, tree_cases
+from checks.parses import exact_case
+from checks.ranking import n_best_case
 from cky_course import CKYParser, Grammar, Lexicon
 from cky_course.grading.cases import Case, same_tree
-from cky_course.grading.charts import as_dicts, same_chart
-from cky_course.grading.parses import exact_case
-from cky_course.grading.questions.cky import annotated, binarised, tree_cases
-from cky_course.grading.ranking import n_best_case
 from cky_course.grammar.pcfg import Rule
 
 PHRASES = ["S", "NP", "VP", "PP", "SBAR", "ADJP"]

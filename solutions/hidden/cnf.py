@@ -6,8 +6,7 @@ There are more of them than public cases, so that remembering those earns less t
 from collections.abc import Callable
 from random import Random
 
-from cky_course.grading.cases import Case
-from cky_course.grading.questions.cnf import (
+from checks.cnf import (
     binarised,
     grammar_case,
     join_case,
@@ -15,6 +14,7 @@ from cky_course.grading.questions.cnf import (
     split_case,
     units_case,
 )
+from cky_course.grading.cases import Case
 from cky_course.grammar.rule_table import RuleTable
 
 SYMBOLS = ["S", "VP", "NP", "PP", "ADJP"]

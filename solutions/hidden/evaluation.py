@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
 
+from checks import evaluation as public
 from cky_course.grading.cases import Case
-from cky_course.grading.questions import evaluation as public
 
 PHRASES = ["S", "NP", "VP", "PP"]
 WORDS = ["(N amber)", "(N brook)", "(V drift)", "(D the)", "(P by)"]

@@ -2,14 +2,14 @@
 
 from random import Random
 
-from cky_course.grading.cases import Case
-from cky_course.grading.questions.grammars import (
+from checks.grammars import (
     guess_case,
     interpolate_case,
     markovise_case,
     signatures_case,
     unknown_case,
 )
+from cky_course.grading.cases import Case
 
 TAGS = ["DT", "NN", "JJ", "VBD", "PRP$"]
 WORDS = ["amber", "Brook", "brook", "CRANE", "drifting", "I", "e-mail", "B-52s", "1,200", "?!"]

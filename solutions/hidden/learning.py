@@ -3,10 +3,7 @@
 from functools import partial
 from random import Random
 
-from cky_course.dependency.assignment import DepParser
-from cky_course.dependency.transitions import MOVE_NAMES
-from cky_course.grading.cases import Case
-from cky_course.grading.questions.learning import (
+from checks.learning import (
     Weights,
     features_case,
     predict_case,
@@ -14,6 +11,9 @@ from cky_course.grading.questions.learning import (
     scores_case,
     update_case,
 )
+from cky_course.dependency.assignment import DepParser
+from cky_course.dependency.transitions import MOVE_NAMES
+from cky_course.grading.cases import Case
 
 WORDS = ["Amber", "brook", "crane", "o'er", "+", "7", ";", "--", "«"]
 TAGS = ["NOUN", "VERB", "ADP", "DET"]

@@ -6,14 +6,14 @@ There are more of them than public cases, so that remembering those earns less t
 from collections.abc import Iterator
 from random import Random
 
-from cky_course.grading.cases import Case
-from cky_course.grading.questions.pcfg import (
+from checks.pcfg import (
     Nested,
     count_cases,
     estimate_cases,
     file_cases,
     probability_cases,
 )
+from cky_course.grading.cases import Case
 
 PHRASES = ["S", "NP", "VP"]
 TAGS = ["DT", "NN", "PRP$", ","]

@@ -4,8 +4,7 @@ import string
 from collections.abc import Iterator
 from random import Random
 
-from cky_course.grading.cases import Case
-from cky_course.grading.questions.relations import (
+from checks.relations import (
     FEATURES,
     TARGET,
     candidate_cases,
@@ -18,6 +17,7 @@ from cky_course.grading.questions.relations import (
     renamed,
     respelled,
 )
+from cky_course.grading.cases import Case
 from cky_course.relations.folder import RelationData, load_relations
 
 SLACK = 3  # new names and a new order can change an honest pipeline's folds, and so its settings

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from random import Random
 
+from checks.trees import CASES
 from cky_course.grading.cases import Case
-from cky_course.grading.questions.trees import CASES
 
 PHRASES = ["S", "NP", "NP", "VP", "WHNP"]
 ENDINGS = ["", "", "-SBJ", "-TMP-3", "-4", "=1", "-PRD=2", "=3-1"]

@@ -17,7 +17,7 @@ CLASS = [quick(), edited(first("return tree")), quick("exercises")] * 2
 OURS = """
 import sys
 from pathlib import Path
-from cky_course.grading.notebook import check_ready, grade_notebook, load_masters
+from cky_grader.notebook import check_ready, grade_notebook, load_masters
 check_ready(masters := load_masters(Path("solutions")), sandbox=True)
 for path in sorted(Path().glob(sys.argv[1])):
     print(sum(mark.points for mark in grade_notebook(path, masters).marks))

@@ -4,7 +4,7 @@ import copy
 import json
 import shutil
 
-from cky_course.grading.masters import load_masters
+from cky_grader.masters import load_masters
 from tests.grading.notebooks import ROOT
 
 NAME = "04-cky-exercise"

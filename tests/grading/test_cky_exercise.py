@@ -6,16 +6,16 @@ from dataclasses import replace
 import pytest
 from nltk import Tree
 
+from checks.cky import QUESTIONS
+from checks.ranking import n_best_case
 from cky_course import load_treebank
 from cky_course.corpora.cache import missing_files
 from cky_course.grading.calling import call
 from cky_course.grading.cases import judge_all
 from cky_course.grading.feedback import check
-from cky_course.grading.masters import load_masters
-from cky_course.grading.notebook import grade_notebook
 from cky_course.grading.questions import cases_for
-from cky_course.grading.questions.cky import QUESTIONS
-from cky_course.grading.ranking import n_best_case
+from cky_grader.masters import load_masters
+from cky_grader.notebook import grade_notebook
 from tests.cky.brute_force import all_trees, random_grammar, random_sentence
 from tests.grading.notebooks import ROOT, answers, slip_test
 from tests.grading.submissions import save

@@ -9,10 +9,10 @@ from types import SimpleNamespace
 import pytest
 
 import cky_course
-from cky_course.grading.classroom import grade as grading
-from cky_course.grading.classroom import runs
-from cky_course.grading.masters import Question
-from cky_course.grading.results import Mark, Result, WrittenAnswer
+from cky_grader.classroom import grade as grading
+from cky_grader.classroom import runs
+from cky_grader.masters import Question
+from cky_grader.results import Mark, Result, WrittenAnswer
 
 
 def notebook(points=3, text="Because.", assignment="cky", status="partial", metric=None):

@@ -1,7 +1,7 @@
 import pytest
 
+from checks.cnf import QUESTIONS, binarised
 from cky_course.grading.feedback import check
-from cky_course.grading.questions.cnf import QUESTIONS, binarised
 from tests.grading.notebooks import ROOT, checker, slip_test
 
 SOLUTION = ROOT / "solutions" / "03-cnf-exercise.ipynb"

@@ -4,9 +4,9 @@ from itertools import product
 import numpy as np
 import pytest
 
+from checks.evaluation import P_VALUE, QUESTIONS, exact_p
 from cky_course import randomisation_test
 from cky_course.grading.feedback import check
-from cky_course.grading.questions.evaluation import P_VALUE, QUESTIONS, exact_p
 from tests.grading.notebooks import ROOT, checker, slip_test
 
 SOLUTION = ROOT / "solutions" / "05-evaluation-exercise.ipynb"

@@ -5,11 +5,11 @@ import traceback
 import pytest
 from nltk import Tree
 
+from checks.cky import QUESTIONS
 from cky_course import load_treebank
 from cky_course.grading.feedback import check, verdict_html
 from cky_course.grading.plain import from_plain, to_plain
 from cky_course.grading.questions import cases_for
-from cky_course.grading.questions.cky import QUESTIONS
 
 ODD_RESULTS = [
     3,

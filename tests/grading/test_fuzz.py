@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cky_course.files import InputError
-from cky_course.grading.classroom.marks import merge, read_sheet
-from cky_course.grading.classroom.submissions import find_submissions
-from cky_course.grading.masters import cells_in
-from cky_course.grading.rebuild import rebuild
-from cky_course.grading.submission import recognise, written_answers
+from cky_grader.cells import cells_in
+from cky_grader.classroom.marks import merge, read_sheet
+from cky_grader.classroom.submissions import find_submissions
+from cky_grader.rebuild import rebuild
+from cky_grader.submission import recognise, written_answers
 from tests.grading.submissions import quick, quick_masters
 
 quickly = settings(max_examples=60, derandomize=True, database=None, deadline=None)

@@ -14,8 +14,8 @@ import pytest
 
 from cky_course.corpora.cache import data_folder
 from cky_course.files import InputError
-from cky_course.grading.classroom import gradescope
-from cky_course.grading.notebook import check_ready, load_masters
+from cky_grader import gradescope
+from cky_grader.notebook import check_ready, load_masters
 from tests.grading.notebooks import ROOT
 
 NAME = "04-cky-exercise"
@@ -42,7 +42,7 @@ def test_the_students_copy_is_installable_and_gives_nothing_away(run, tmp_path):
     assert run("release", copy).status == 0
     assert {path.name for path in copy.glob("[!.]*")} == {
         *("README.md", "course.py", "pyproject.toml"),
-        *("binder", "cky_course", "notebooks", "exercises"),
+        *("binder", "cky_course", "cky_grader", "notebooks", "exercises"),
     }
     secrets = [path.read_bytes() for path in (ROOT / "solutions").rglob("*.*") if path.is_file()]
     for path in filter(Path.is_file, copy.rglob("*")):

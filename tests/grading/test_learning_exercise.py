@@ -4,9 +4,9 @@ from runpy import run_path
 import nbformat
 import pytest
 
+from checks.learning import QUESTIONS
 from cky_course.grading.calling import call
 from cky_course.grading.cases import judge_all
-from cky_course.grading.questions.learning import QUESTIONS
 from cky_course.widgets.attachment import AttachmentWidget
 from tests.grading.notebooks import ROOT, answers, checker, slip_test
 

@@ -4,17 +4,16 @@ import pickle
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
 from cky_course.corpora.cache import data_folder, missing_files
 from cky_course.files import InputError
-from cky_course.grading import runner, sandbox
-from cky_course.grading.marking import hidden_cases
-from cky_course.grading.masters import LARGEST_NOTEBOOK
-from cky_course.grading.notebook import check_ready, grade_notebook, load_masters
 from cky_course.grading.points import show_points
+from cky_grader import runner, sandbox
+from cky_grader.cells import LARGEST_NOTEBOOK
+from cky_grader.marking import hidden_cases
+from cky_grader.notebook import check_ready, grade_notebook, load_masters
 from tests.grading.notebooks import ROOT, SOLUTIONS
 from tests.grading.submissions import (
     FULL,
@@ -267,7 +266,7 @@ def test_the_sandbox_hides_files_and_protects_the_grades(grade, masters, tmp_pat
     monkeypatch.setenv("INSTRUCTOR_NOTE", "private")
     private = [masters[NAME].path, grades, save(quick(), tmp_path / "bob" / "a.ipynb")]
     private += [ROOT / "solutions", ROOT / "tests", ROOT / ".git", data_folder()]
-    private += [Path(sandbox.__file__).parent / "questions" / "cky.py"]
+    private += [ROOT / "exercises" / "checks" / "cky.py"]
     look = first(
         "import contextlib, os",
         f"assert not any(map(os.path.exists, {[str(path) for path in private]}))",

@@ -4,7 +4,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from cky_course.grading.questions.pcfg import CLAUSE, LIST, QUESTIONS
+from checks.pcfg import CLAUSE, LIST, QUESTIONS
 from cky_course.grammar.json_rules import rules_from_lists
 from tests.grading.notebooks import ROOT, answers, checker, slip_test
 

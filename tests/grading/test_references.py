@@ -4,12 +4,12 @@ from pkgutil import resolve_name
 
 import pytest
 
-from cky_course.grading.masters import load_masters
-from cky_course.grading.questions import references_for
+from cky_course.grading.questions import checks_of
+from cky_grader.masters import load_masters
 from tests.grading.notebooks import ROOT
 
 QUESTIONS = [q for master in load_masters(ROOT / "solutions").values() for q in master.questions]
-REFERENCES = sorted({name for question in QUESTIONS for name in references_for(question.id)})
+REFERENCES = sorted({name for question in QUESTIONS for name in checks_of(question.id).REFERENCES})
 
 
 @pytest.mark.parametrize("name", REFERENCES)

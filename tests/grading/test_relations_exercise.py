@@ -5,10 +5,10 @@ from runpy import run_path
 import nbformat
 import pytest
 
+from checks.relations import QUESTIONS, TARGET, f1_cases
 from cky_course import InputError, load_relations, prepare_relations, score_pairs
 from cky_course.grading.calling import call
 from cky_course.grading.cases import judge
-from cky_course.grading.questions.relations import QUESTIONS, TARGET, f1_cases
 from cky_course.relations.analysis import baselines
 from cky_course.relations.pairs import pairs_csv, scan_pairs
 from cky_course.relations.sentences import sentences_from

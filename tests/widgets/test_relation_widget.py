@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from checks.relations import pairs_in
 from cky_course import RelationWidget, load_relations
-from cky_course.grading.questions.relations import pairs_in
 
 
 @pytest.fixture

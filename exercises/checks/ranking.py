@@ -6,9 +6,9 @@ from typing import Any
 
 from nltk import Tree
 
+from checks.charts import TOLERANCE
 from cky_course.cky.parser import CKYParser
 from cky_course.grading.cases import PASSED, Case, Verdict, is_tree, mismatch
-from cky_course.grading.charts import TOLERANCE
 from cky_course.grammar.pcfg import Grammar, Rule
 
 FORM = "Return a list of `(logprob, tree)`, in which each tree is a `Tree` with the words in it."

@@ -7,9 +7,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from cky_course.files import InputError, read_json, write_texts
-from cky_course.grading.release import exercise_text, solution_paths
+from cky_grader.release import exercise_text, solution_paths
 
-FOLDERS = ("cky_course", "notebooks", "binder")
+FOLDERS = ("cky_course", "cky_grader", "notebooks", "exercises/checks", "binder")
 FILES = ("course.py", "pyproject.toml", ".gitignore")
 RECEIPT = ".cky-course-release.json"  # what was written, so that nothing else is ever replaced
 FORMAT = 1

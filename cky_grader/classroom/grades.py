@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from cky_course.grading.classroom.runs import Run
-from cky_course.grading.classroom.submissions import Student
-from cky_course.grading.classroom.text import digest
-from cky_course.grading.results import Result
+from cky_grader.classroom.runs import Run
+from cky_grader.classroom.submissions import Student
+from cky_grader.classroom.text import digest
+from cky_grader.results import Result
 
 TOTAL = "total"  # stands for a question, so that the instructor can set a whole score
 UNGRADED = "could not be graded"

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from checks.rule_tables import same_lines, same_rules, splits
 from cky_course.grading.cases import Case
-from cky_course.grading.rule_tables import same_lines, same_rules, splits
 from cky_course.grammar.cnf import remove_unit_rules, split_long_rules
 from cky_course.grammar.lexicon import Lexicon, TagTable
 from cky_course.grammar.pcfg import Grammar, Rule, relative_frequencies

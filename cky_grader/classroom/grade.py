@@ -7,15 +7,16 @@ from itertools import groupby
 from pathlib import Path
 
 from cky_course.files import InputError, write_texts
-from cky_course.grading.classroom import exports, marks, pages
-from cky_course.grading.classroom.grades import Grade, class_grades
-from cky_course.grading.classroom.leaderboard import leaderboard_table
-from cky_course.grading.classroom.runs import class_seed, run_all
-from cky_course.grading.classroom.submissions import File, find_submissions
-from cky_course.grading.classroom.text import csv_text, file_name, utf8
-from cky_course.grading.masters import Master, cells_in, load_masters
-from cky_course.grading.notebook import check_ready
-from cky_course.grading.submission import recognise
+from cky_grader.cells import cells_in
+from cky_grader.classroom import exports, marks, pages
+from cky_grader.classroom.grades import Grade, class_grades
+from cky_grader.classroom.leaderboard import leaderboard_table
+from cky_grader.classroom.runs import class_seed, run_all
+from cky_grader.classroom.submissions import File, find_submissions
+from cky_grader.classroom.text import csv_text, file_name, utf8
+from cky_grader.masters import Master, load_masters
+from cky_grader.notebook import check_ready
+from cky_grader.submission import recognise
 
 SETTINGS = "class.json"
 REMADE = ("feedback/*.html", "written/*.html", "canvas/*.csv", "moodle/*.csv")

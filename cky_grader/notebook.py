@@ -8,14 +8,15 @@ from cky_course.corpora.cache import missing_files
 from cky_course.files import InputError
 from cky_course.grading.calling import Outcome
 from cky_course.grading.cases import Case
-from cky_course.grading.marking import hidden_cases, mark, public_cases
-from cky_course.grading.masters import Cell, Master, Question, load_masters, read_cells
-from cky_course.grading.questions import references_for
-from cky_course.grading.rebuild import rebuild
-from cky_course.grading.results import Result
-from cky_course.grading.runner import Runner
-from cky_course.grading.sandbox import check_sandbox
-from cky_course.grading.submission import recognise, written_answers
+from cky_course.grading.questions import references_for, use_checks
+from cky_grader.cells import Cell, read_cells
+from cky_grader.marking import hidden_cases, mark, public_cases
+from cky_grader.masters import Master, Question, load_masters
+from cky_grader.rebuild import rebuild
+from cky_grader.results import Result
+from cky_grader.runner import Runner
+from cky_grader.sandbox import check_sandbox
+from cky_grader.submission import recognise, written_answers
 
 __all__ = ["Master", "check_ready", "grade_notebook", "load_masters"]
 
@@ -46,6 +47,7 @@ def grade_notebook(
         cells = read_cells(path)
         master = recognise(cells, masters.values())
         name = master.name
+        use_checks(master.path.parent)
         references = sorted({r for q in master.questions for r in references_for(q.id)})
         with closing(Runner(sandbox, [master.path.parent, path.parent], references)) as runner:
             return _grade(cells, master, runner, seed, practice)

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from cky_course.files import InputError, write_text, write_texts
-from cky_course.grading.classroom.grades import Grade, grade_for
-from cky_course.grading.classroom.runs import fresh_seed, run_all
-from cky_course.grading.classroom.submissions import Student, files_in
-from cky_course.grading.notebook import check_ready, load_masters
-from cky_course.grading.repository import files_under, student_files
+from cky_grader.classroom.grades import Grade, grade_for
+from cky_grader.classroom.runs import fresh_seed, run_all
+from cky_grader.classroom.submissions import Student, files_in
+from cky_grader.notebook import check_ready, load_masters
+from cky_grader.repository import files_under, student_files
 
 SET_UP = """#!/usr/bin/env bash
 set -euo pipefail
@@ -32,7 +32,7 @@ done
 RUN = """#!/usr/bin/env bash
 # Gradescope starts this in /autograder.
 export CKY_COURSE_DATA=${{CKY_COURSE_DATA:-/opt/corpora}} PATH=/opt/venv/bin:$PATH
-exec python -m cky_course.grading.classroom.gradescope {arguments}
+exec python -m cky_grader.gradescope {arguments}
 """
 
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cky_course.files import InputError, read_text
-from cky_course.grading.classroom.grades import Grade, Item
-from cky_course.grading.classroom.text import csv_text, digest, number, unguarded
+from cky_grader.classroom.grades import Grade, Item
+from cky_grader.classroom.text import csv_text, digest, number, unguarded
 
 Row = dict[str, str]
 THEIRS = ("points", "comment")

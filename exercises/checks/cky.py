@@ -6,11 +6,11 @@ from functools import partial
 
 from nltk import Tree
 
+from checks.charts import WIDTHS, as_dicts, same_chart
+from checks.parses import SMOOTH, exact_case, f1_case
+from checks.ranking import n_best_case
 from cky_course.cky.parser import CKYParser
 from cky_course.grading.cases import Case, same_tree
-from cky_course.grading.charts import WIDTHS, as_dicts, same_chart
-from cky_course.grading.parses import SMOOTH, exact_case, f1_case
-from cky_course.grading.ranking import n_best_case
 from cky_course.grammar.lexicon import Lexicon
 from cky_course.grammar.pcfg import Grammar, Rule
 from cky_course.trees.binarise import REST, binarise

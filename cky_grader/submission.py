@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 
 from cky_course.files import InputError
-from cky_course.grading.masters import Cell, Master
-from cky_course.grading.results import WrittenAnswer
+from cky_grader.cells import Cell
+from cky_grader.masters import Master
+from cky_grader.results import WrittenAnswer
 
 
 def recognise(cells: list[Cell], masters: Iterable[Master]) -> Master:

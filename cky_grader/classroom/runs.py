@@ -11,11 +11,11 @@ from typing import NamedTuple
 from joblib import Parallel, delayed
 
 from cky_course.files import InputError, read_json, write_text
-from cky_course.grading.classroom.submissions import File
-from cky_course.grading.classroom.text import digest
-from cky_course.grading.notebook import Master, grade_notebook
-from cky_course.grading.results import Mark, Result, WrittenAnswer
 from cky_course.progress import progress
+from cky_grader.classroom.submissions import File
+from cky_grader.classroom.text import digest
+from cky_grader.notebook import Master, grade_notebook
+from cky_grader.results import Mark, Result, WrittenAnswer
 
 FORMAT = 1
 

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-from cky_course.grading.masters import Cell, Master, Question
+from cky_grader.cells import Cell
+from cky_grader.masters import Master, Question
 
 WRAPPERS = re.compile(r"(?m)^%%(?:time|timeit|capture|prun)\b.*|(?<!\S)%time +")
 LONGEST_CELL = 1_000_000  # parsing takes far more memory than the text does

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import cky_course
 from cky_course.files import read_text, write_text
-from cky_course.grading.classroom.grades import Grade
-from cky_course.grading.classroom.text import number
-from cky_course.grading.masters import Master
-from cky_course.grading.parses import MARKED_CORPUS
+from cky_grader.classroom.grades import Grade
+from cky_grader.classroom.text import number
+from cky_grader.masters import Master
 
 FIRST_PRIZE, PRIZE_STEP = 40, 5  # as in LING571
+MARKED_CORPUS = "masc"
 TOP_LINE = "(the course's latent parser)"
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from cky_course.grading.classroom.grades import Grade
-from cky_course.grading.classroom.text import number
+from cky_grader.classroom.grades import Grade
+from cky_grader.classroom.text import number
 
 Table = Iterator[list[str]]
 

@@ -8,14 +8,10 @@ import json
 import linecache
 import os
 import sys
-from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
 from cky_course.grading.delegation import Watch
-
-LARGEST_FILE = 100_000_000
-MOST_PROCESSES = 256
 
 
 class Shell:
@@ -28,7 +24,6 @@ class Shell:
 def main() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     settings = json.loads(requests.readline())
-    _limit(settings["memory"], settings["sandbox"])
     sys.meta_path.insert(0, watch := Watch(settings["references"]))
     _import_nltk_quickly()
     from cky_course.grading.calling import call
@@ -66,19 +61,6 @@ def _run(source: str, names: dict[str, Any]) -> None:
     file = f"cell-{hash(source)}"
     linecache.cache[file] = (len(source), None, source.splitlines(True), file)  # for feedback
     exec(compile(source, file, "exec"), names)
-
-
-def _limit(memory: int, sandbox: bool) -> None:
-    if sys.platform != "win32":
-        import resource
-
-        limits = {resource.RLIMIT_AS: memory, resource.RLIMIT_FSIZE: LARGEST_FILE}
-        limits[resource.RLIMIT_CORE] = 0
-        if sandbox:  # outside it, the user's other processes would count
-            limits[resource.RLIMIT_NPROC] = MOST_PROCESSES
-        for kind, limit in limits.items():
-            with suppress(ValueError, OSError):  # it is lower already, or this is macOS
-                resource.setrlimit(kind, (limit, limit))
 
 
 def _import_nltk_quickly() -> None:

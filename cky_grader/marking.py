@@ -10,10 +10,10 @@ from cky_course.corpora.cache import missing_files
 from cky_course.grading.calling import Outcome
 from cky_course.grading.cases import Case, Verdict, judge
 from cky_course.grading.feedback import verdict_html
-from cky_course.grading.masters import Question
 from cky_course.grading.plain import to_plain
 from cky_course.grading.questions import cases_for
-from cky_course.grading.results import Mark
+from cky_grader.masters import Question
+from cky_grader.results import Mark
 
 STRICT_LOADERS = {
     "treebank_or_sample": "load_treebank",

@@ -2,25 +2,66 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from cky_course.corpora.cache import data_folder
 from cky_course.files import InputError
 
-PACKAGE = Path(__file__).resolve().parents[1]
+GRADER = Path(__file__).resolve().parent
+PACKAGE = GRADER.with_name("cky_course")
 SCRATCH_BYTES = 100_000_000
-START = "import sys; sys.path += sys.argv[1:]; from cky_course.grading.worker import main; main()"
+START = """
+import sys; sys.path += sys.argv[2:]
+from cky_grader.limits import limit; limit(sys.argv[1] == "sandbox")
+from cky_grader.worker import main; main()
+"""
+
+
+class WorkerProcess:
+    """A running `worker.main`. Its current folder is an empty one that it may write to."""
+
+    def __init__(self, sandbox: bool, private: Iterable[Path] = ()) -> None:
+        self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self.process: Any = subprocess.Popen(
+            worker_command(sandbox, private),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=self._scratch.name,
+            env=environment(sandbox, self._scratch.name),
+            start_new_session=True,
+        )
+
+    def kill(self) -> None:
+        """End it, with all that it started. Any thread may call this."""
+        with suppress(OSError):
+            if sys.platform == "win32":
+                self.process.kill()
+            else:
+                os.killpg(self.process.pid, signal.SIGKILL)
+
+    def close(self) -> None:
+        self.kill()
+        for stream in (self.process.stdin, self.process.stdout, self.process.stderr):
+            with suppress(OSError):
+                stream.close()
+        self.process.wait()
+        self._scratch.cleanup()
 
 
 def worker_command(sandbox: bool, private: Iterable[Path] = ()) -> list[str]:
     if not sandbox:
-        return [sys.executable, "-P", "-c", START, str(PACKAGE.parent)]
+        return [sys.executable, "-P", "-c", START, "open", str(PACKAGE.parent)]
     # Without `site`, no .pth file runs: an editable install's would point at the whole checkout.
     paths = map(str, [PACKAGE.parent, *_site_packages()])
-    return [*_bubblewrap(private), str(_python()), "-S", "-P", "-c", START, *paths]
+    return [*_bubblewrap(private), str(_python()), "-S", "-P", "-c", START, "sandbox", *paths]
 
 
 def environment(sandbox: bool, scratch: str) -> dict[str, str]:
@@ -53,9 +94,9 @@ def _bubblewrap(private: Iterable[Path]) -> list[str]:
     # Only the `lib` of each prefix: a checkout can be under /usr, or be the environment itself.
     prefixes = ["/", "/usr", sys.base_prefix, sys.prefix]
     libraries = [Path(prefix, name) for prefix in prefixes for name in ("lib", "lib64")]
-    shown = [*libraries, Path("/etc/ld.so.cache"), _python(), *_site_packages(), PACKAGE]
+    shown = [*libraries, Path("/etc/ld.so.cache"), _python(), *_site_packages(), PACKAGE, GRADER]
     shown = [path for path in dict.fromkeys(shown) if path.exists()]
-    secret = [*private, data_folder(), PACKAGE / "grading" / "questions"]
+    secret = [*private, data_folder(), PACKAGE / "course"]
     secret += [library / "nltk_data" for library in libraries]
     command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--cap-drop", "ALL"]
     command += ["--die-with-parent", "--new-session", "--dev", "/dev"]

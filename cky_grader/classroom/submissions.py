@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cky_course.files import InputError
-from cky_course.grading.masters import LARGEST_NOTEBOOK
+from cky_grader.cells import LARGEST_NOTEBOOK
 
 NOTEBOOK_START = re.compile(rb'\W*\{\s*"(cells|metadata|nbformat)"')
 CANVAS = re.compile(r"(.+?)_(?:LATE_|late_)?(\d+)_\d+_.+")  # name, user id, file id, file name

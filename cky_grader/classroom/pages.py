@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from html import escape
 
-from cky_course.grading.classroom.grades import Grade, Item
-from cky_course.grading.classroom.text import number
+from cky_grader.classroom.grades import Grade, Item
+from cky_grader.classroom.text import number
 
 HEAD = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">

@@ -1,22 +1,15 @@
 """The grader's end of a worker: starting it, asking it, and replacing it when it dies."""
 
 import json
-import os
-import signal
-import subprocess
-import sys
-import tempfile
 import threading
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from cky_course.files import InputError
 from cky_course.grading.calling import Outcome
 from cky_course.grading.cases import Case
-from cky_course.grading.sandbox import environment, worker_command
+from cky_grader.sandbox import WorkerProcess
 
-MEMORY = 2 * 2**30  # as on Binder
 LONGEST_REPLY = 20_000_000
 STATEMENT_SECONDS = 20.0
 START_SECONDS = 120
@@ -27,9 +20,9 @@ STUCK = Outcome("stopped", "")
 
 class Runner:
     def __init__(self, sandbox: bool, private: list[Path], references: list[str]) -> None:
-        self.command = worker_command(sandbox, private)
+        self.private = private
         self.sandbox = sandbox
-        self.settings = {"memory": MEMORY, "sandbox": sandbox, "references": references}
+        self.settings = {"references": references}
         self.process: Any = None
         self.skipped: set[str] = set()  # statements that hung or killed a worker
         self.errors: dict[str, str] = {}  # by statement
@@ -53,28 +46,15 @@ class Runner:
 
     def close(self) -> None:
         if self.process is not None:
-            self._kill()
-            for stream in (self.process.stdin, self.process.stdout, self.process.stderr):
-                with suppress(OSError):
-                    stream.close()
-            self.process.wait()
+            self.worker.close()
             self.process = None
-            self.scratch.cleanup()
 
     def _start(self) -> None:
         self.close()
-        self.scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        self.process = subprocess.Popen(
-            self.command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=self.scratch.name,
-            env=environment(self.sandbox, self.scratch.name),
-            start_new_session=True,
-        )
+        self.worker = WorkerProcess(self.sandbox, self.private)
+        self.process = self.worker.process
         if self._exchange(self.settings, START_SECONDS).kind != "returned":
-            self._kill()  # no student code has run, so this must not become a zero
+            self.worker.kill()  # no student code has run, so this must not become a zero
             cause = self.process.stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
             raise InputError(f"the grader could not start Python: {cause}")
         self._exchange(["reset"], START_SECONDS)
@@ -91,7 +71,7 @@ class Runner:
 
         def give_up() -> None:
             is_late.set()
-            self._kill()
+            self.worker.kill()
 
         (timer := threading.Timer(seconds, give_up)).start()
         try:
@@ -111,13 +91,6 @@ class Runner:
             case ["unanswered" | "crashed" | "stopped" | "delegated" as kind, str(text)]:
                 return Outcome(kind, text[:1000].encode(errors="replace").decode())
         return DIED
-
-    def _kill(self) -> None:
-        with suppress(OSError):
-            if sys.platform == "win32":
-                self.process.kill()
-            else:
-                os.killpg(self.process.pid, signal.SIGKILL)
 
 
 def _is_out_of_memory(outcome: Outcome) -> bool:

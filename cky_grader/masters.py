@@ -5,19 +5,13 @@ import hashlib
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from cky_course.files import InputError, decode, read_text
+from cky_course.files import InputError, read_text
+from cky_course.grading.questions import exercise_folders
+from cky_grader.cells import Cell, read_cells
 
-LARGEST_NOTEBOOK = 50_000_000
 HERE = Path(__file__).parent
-
-
-class Cell(NamedTuple):
-    kind: str
-    source: str
-    id: str  # nbgrader's if there is one; empty if an editor has stripped both
-    grading: dict[str, Any]  # nbgrader's metadata, which counts only in a master
 
 
 class Question(NamedTuple):
@@ -60,38 +54,7 @@ def load_masters(folder: Path) -> dict[str, Master]:
 
 def released_masters() -> dict[str, Master]:
     """The blank exercises, from the wheel or the checkout. They have no hidden cases."""
-    packaged = HERE.parent / "course" / "exercises"
-    return load_masters(packaged if packaged.is_dir() else HERE.parents[1] / "exercises")
-
-
-def read_cells(path: Path) -> list[Cell]:
-    if not path.is_file():
-        raise InputError("there is no such file")
-    with path.open("rb") as file:
-        return cells_in(file.read(LARGEST_NOTEBOOK + 1))
-
-
-def cells_in(data: bytes) -> list[Cell]:
-    """More forgiving than nbformat: other editors write notebooks that it would reject."""
-    if len(data) > LARGEST_NOTEBOOK:
-        raise InputError("the file is over 50 MB. Clear its outputs, and save it again.")
-    try:
-        return [_cell(cell) for cell in json.loads(decode(data, "the file"))["cells"]]
-    except InputError:
-        cause = "it is not UTF-8 text"
-    except json.JSONDecodeError as error:
-        cause = f"bad JSON in line {error.lineno}" if data else "it is empty"
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        cause = "it has no proper list of cells"
-    raise InputError(f"the file is damaged, or is not a Jupyter notebook ({cause})")
-
-
-def _cell(cell: dict[str, Any]) -> Cell:
-    grading = (cell.get("metadata") or {}).get("nbgrader") or {}
-    # JSON can hold half a surrogate pair, which could not be written to any report.
-    source = "".join(cell.get("source") or "").encode(errors="replace").decode()
-    name = str(grading.get("grade_id") or cell.get("id") or "")
-    return Cell(cell["cell_type"], source.replace("\r\n", "\n"), name, grading)
+    return load_masters(exercise_folders(Path())[0])
 
 
 def _master(path: Path) -> Master:

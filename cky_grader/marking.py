@@ -31,9 +31,9 @@ def public_cases(question: Question, practice: bool) -> list[Case]:
 
 
 @cache
-def hidden_cases(question: str, source: str, seed: int) -> list[Case]:
+def hidden_cases(question: str, source: str, seed: int, file: str = "") -> list[Case]:
     """`source` defines `HIDDEN`, which maps question names to functions of a `Random`."""
-    names: dict[str, Any] = {"__name__": "hidden", "HIDDEN": {}}
+    names: dict[str, Any] = {"__name__": "hidden", "__file__": file, "HIDDEN": {}}
     exec(source, names)
     make = names["HIDDEN"].get(question.partition("-")[2])
     return list(make(Random(f"{seed} {question}"))) if make else []

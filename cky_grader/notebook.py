@@ -66,7 +66,9 @@ def _grade(cells: list[Cell], master: Master, runner: Runner, seed: int, practic
     errors = {s: f"`{s.splitlines()[0][:60]}` {error}." for s, error in runner.errors.items()}
     marks = []
     for q in master.questions:
-        hidden = hidden_cases(q.id, master.hidden.get(q.id.partition("-")[0], ""), seed)
+        exercise = q.id.partition("-")[0]
+        file = str(master.path.parent / "hidden" / f"{exercise}.py")
+        hidden = hidden_cases(q.id, master.hidden.get(exercise, ""), seed, file)
         if hidden and len(outcomes[q]) == len(public[q]):
             outcomes[q] += _run(runner, code[q], q, hidden)
         trouble = " ".join([*(errors[s] for s in code[q] if s in errors), *program.errors][:3])

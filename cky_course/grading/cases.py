@@ -51,10 +51,19 @@ class Case:
     # `hint` explains a wrong result. It would mislead when there is no result, so these stand in.
     if_crashed: str = ""
     if_stopped: str = ""
+    then: Callable[[Any], "Case"] | None = None  # makes a harder case out of a right result
 
     @property
     def arguments(self) -> Plain:
         return to_plain([*self.inputs.values()])
+
+
+def try_case(case: Case, call: Callable[[Case], Outcome]) -> tuple[Case, Outcome]:
+    """The case and its outcome, or those of the harder case that it led on to."""
+    outcome = call(case)
+    if case.then and judge(case, outcome).passed:
+        return try_case(case.then(from_plain(outcome.value)), call)
+    return case, outcome
 
 
 def judge(case: Case, outcome: Outcome) -> Verdict:

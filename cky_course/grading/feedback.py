@@ -9,7 +9,7 @@ from IPython.display import display
 
 from cky_course.display import side_by_side, tree_svg
 from cky_course.grading.calling import Answer, call
-from cky_course.grading.cases import Verdict, is_tree, judge_all
+from cky_course.grading.cases import Verdict, is_tree, judge_all, try_case
 from cky_course.grading.questions import cases_for
 from cky_course.grammar.pcfg import Grammar
 
@@ -26,7 +26,9 @@ LATEST: dict[str, str] = {}  # the status of each question's last check, for `sh
 def check(question: str, answer: Answer, *data: Any) -> Verdict:
     """Try a function on a question's cases, and show the first one that it gets wrong."""
     cases = cases_for(question, *data)
-    verdict = judge_all((case, call(answer, case.arguments, case.seconds)) for case in cases)
+    verdict = judge_all(
+        try_case(case, lambda c: call(answer, c.arguments, c.seconds)) for case in cases
+    )
     LATEST[question] = verdict.status
     heading, _ = LOOKS[verdict.status]
     text = " ".join(filter(None, [heading, verdict.message, verdict.hint]))

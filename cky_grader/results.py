@@ -1,7 +1,7 @@
 """What grading one notebook gives. It is plain data, and is stored as JSON."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypedDict
 
 
 @dataclass(frozen=True)
@@ -16,13 +16,27 @@ class Mark:
     metric: float | None = None  # such as an F1, for a question that feeds the leaderboard
 
 
+class Exhibit(TypedDict):
+    """Something for the marker to look at. It is the student's, so it must be escaped."""
+
+    kind: Literal["prose", "code", "output", "picture"]
+    content: str  # a picture's is a data: URI
+
+
 @dataclass(frozen=True)
 class WrittenAnswer:
     """One question for the instructor to mark."""
 
     question: str
     max_points: float
-    text: str  # the student's Markdown; empty if it was left unanswered
+    text: str  # the student's Markdown, in or next to the answer's cell
+    evidence: list[Exhibit] = field(default_factory=list)  # what else they added to the question
+    elsewhere: list[Exhibit] = field(default_factory=list)  # added, but to no written question
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether there is nothing for the marker to look at."""
+        return not (self.text.strip() or self.evidence or self.elsewhere)
 
 
 @dataclass(frozen=True)

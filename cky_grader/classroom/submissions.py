@@ -18,6 +18,7 @@ class Student:
     name: str  # with the LMS's number, if there is one: two students can share a name
     canvas_id: str = field(default="", compare=False)
     moodle_id: str = field(default="", compare=False)
+    doubt: str = field(default="", compare=False)  # why they cannot be put in the LMS files
 
 
 @dataclass(frozen=True)

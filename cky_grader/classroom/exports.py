@@ -1,4 +1,7 @@
-"""The tables of grades: ours, Canvas's and Moodle's."""
+"""The tables of grades: ours, Canvas's and Moodle's.
+
+Neither system's table has a student whom we are in doubt about, or know only from the other.
+"""
 
 from collections.abc import Iterator
 
@@ -21,6 +24,8 @@ def canvas_table(grades: list[Grade]) -> Table:
     yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", grades[0].assignment]
     yield ["Points Possible", "", "", "", "", number(grades[0].total.max_points)]
     for grade in grades:
+        if grade.student.doubt or grade.student.moodle_id:
+            continue
         name, canvas_id = grade.student.name, grade.student.canvas_id
         yield [name, canvas_id, "", "" if canvas_id else name, "", number(grade.score)]
 
@@ -29,6 +34,8 @@ def moodle_table(grades: list[Grade]) -> Table:
     """An offline grading worksheet. Moodle refuses one without the column of dates."""
     yield ["Identifier", "Full name", "Grade", "Maximum Grade", "Last modified (grade)"]
     for grade in grades:
+        if grade.student.doubt or grade.student.canvas_id:
+            continue
         name, moodle_id = grade.student.name, grade.student.moodle_id
         identifier = f"Participant {moodle_id}" if moodle_id else name
         yield [identifier, name, number(grade.score), number(grade.total.max_points), "-"]

@@ -1,104 +1,84 @@
 """Finding each student's files, in a folder or a zip, as an LMS or a person laid them out."""
 
-import re
-import zipfile
-from dataclasses import dataclass, field
+from dataclasses import replace
+from os.path import commonprefix
 from pathlib import Path
 
 from cky_course.files import InputError
-from cky_grader.cells import LARGEST_NOTEBOOK
+from cky_grader.classroom.files import File, files_in, steps
+from cky_grader.classroom.students import (
+    ANONYMOUS,
+    MOODLE,
+    NO_PARTICIPANT,
+    Student,
+    is_from_lms,
+    owner,
+    read_participants,
+)
 
-NOTEBOOK_START = re.compile(rb'\W*\{\s*"(cells|metadata|nbformat)"')
-CANVAS = re.compile(r"(.+?)_(?:LATE_|late_)?(\d+)_\d+_.+")  # name, user id, file id, file name
-MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_.*")  # name, participant number
-
-
-@dataclass(frozen=True, order=True)
-class Student:
-    name: str  # with the LMS's number, if there is one: two students can share a name
-    canvas_id: str = field(default="", compare=False)
-    moodle_id: str = field(default="", compare=False)
-    doubt: str = field(default="", compare=False)  # why they cannot be put in the LMS files
-
-
-@dataclass(frozen=True)
-class File:
-    source: Path | zipfile.ZipFile
-    name: str  # within the source. As in a zip, a folder's name ends in a slash
-
-    def read(self, most: int = LARGEST_NOTEBOOK + 1) -> bytes:
-        """A zip is never unpacked, so that no name in it can choose where a file is written."""
-        try:
-            if isinstance(self.source, zipfile.ZipFile):
-                with self.source.open(self.name) as member:
-                    return member.read(most)
-            path = self.source / self.name
-            if path.is_symlink() or not path.is_file():
-                raise InputError("it is a link, or not an ordinary file")
-            with path.open("rb") as stream:
-                return stream.read(most)
-        except Exception as error:  # each kind of compression has its own error type
-            raise InputError(f"the file cannot be read: {error}") from None
-
-    def is_notebook(self) -> bool:
-        """Browsers often save a notebook as .txt or .json."""
-        try:
-            return self.name.lower().endswith(".ipynb") or bool(NOTEBOOK_START.match(self.read(99)))
-        except InputError:
-            return False
+__all__ = ["File", "Student", "files_in", "find_submissions"]
 
 
 def find_submissions(source: Path) -> dict[Student, list[File]]:
     """Each student's notebooks or, if there are none, what they handed in instead."""
-    places = {file: _parts(file.name) for file in files_in(source)}
-    notebooks = set(filter(File.is_notebook, places))
-    skipped = int(source.is_file() and _is_wrapped(list(places.values())))
-    found: dict[Student, list[File]] = {}
-    for file, parts in places.items():
-        if len(parts) > skipped and (owner := _owner(parts[skipped:], file, file in notebooks)):
-            found.setdefault(owner, []).extend([] if file.name.endswith("/") else [file])
-    if not any(file in notebooks for own in found.values() for file in own):
+    files = files_in(source)
+    notebooks = set(filter(File.is_notebook, files))
+    depth = _wrapping([file for file in files if _is_work(file, 0, notebooks)], source.is_file())
+    tops = {file: steps(file.name)[depth] for file in files if _is_work(file, depth, notebooks)}
+    if not notebooks & tops.keys():
         raise InputError(
             f"{source} holds no notebooks. Expected STUDENT/NOTEBOOK.ipynb, or an LMS download."
         )
+    is_moodle = any(map(MOODLE.fullmatch, tops.values()))
+    loose = [file for file in files if file not in tops] + _tables_beside(source)
+    participants = read_participants(loose if is_moodle else [])
+    has_notebook = {_anonymous_id(top) for file, top in tops.items() if file in notebooks} - {""}
+    found: dict[Student, list[File]] = {}
+    for file, top in tops.items():
+        if file not in notebooks and _anonymous_id(top) in has_notebook:
+            continue
+        student = owner(top, _is_in_folder(file, depth), participants)
+        if is_moodle and not is_from_lms(top):  # Moodle would read a number off the name's end
+            student = replace(student, doubt=NO_PARTICIPANT)
+        found.setdefault(student, []).extend([] if file.name.endswith("/") else [file])
     return {s: [f for f in found[s] if f in notebooks] or found[s] for s in sorted(found)}
 
 
-def files_in(source: Path) -> list[File]:
-    """All that a folder or a zip holds, but for litter. Links are listed, not entered."""
-    holder: Path | zipfile.ZipFile = source
-    if source.is_dir():
-        names = [p.relative_to(source).as_posix() + "/" * p.is_dir() for p in source.rglob("*")]
-    else:
-        try:  # it stays open, since each opening reads the whole table of contents
-            names = (holder := zipfile.ZipFile(source)).namelist()
-        except (zipfile.BadZipFile, NotImplementedError, UnicodeError):
-            raise InputError(f"{source} is neither a folder nor a whole zip file") from None
-    return [File(holder, name) for name in sorted(names) if _parts(name)]
-
-
-def _parts(name: str) -> list[str]:
-    """The steps of a path, or none for litter such as checkpoints."""
-    parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")]
-    is_litter = any(part.startswith(".") or part in ("__MACOSX", "__pycache__") for part in parts)
-    return [] if is_litter else parts
-
-
-def _is_wrapped(places: list[list[str]]) -> bool:
-    """Whether one folder holds the whole class, as it does when a person zips that folder."""
-    if len({parts[0] for parts in places}) != 1 or MOODLE.fullmatch(places[0][0]):
+def _is_work(file: File, depth: int, notebooks: set[File]) -> bool:
+    """Whether it is some student's, as a wrapping folder, a README or a worksheet is not."""
+    path = steps(file.name)[depth:]
+    if not path:
         return False
-    if all(len(parts) == 1 for parts in places):  # a lone file
-        return False
-    inside = [parts[1] for parts in places if len(parts) == 2 and parts[1].endswith(".ipynb")]
-    return len(inside) != 1 or any(form.fullmatch(inside[0]) for form in (CANVAS, MOODLE))
+    is_zip = path[0].lower().endswith(".zip")
+    return file in notebooks or _is_in_folder(file, depth) or is_zip or is_from_lms(path[0])
 
 
-def _owner(parts: list[str], file: File, is_notebook: bool) -> Student | None:
-    if match := MOODLE.fullmatch(parts[0]):
-        return Student(f"{match[1]} ({match[2]})", moodle_id=match[2])
-    if len(parts) > 1 or file.name.endswith("/"):
-        return Student(parts[0])
-    if match := CANVAS.fullmatch(parts[0]):
-        return Student(f"{match[1]} ({match[2]})", canvas_id=match[2])
-    return Student(Path(parts[0]).stem.removesuffix(".ipynb")) if is_notebook else None
+def _is_in_folder(file: File, depth: int) -> bool:
+    top, *below = steps(file.name)[depth:]
+    return (bool(below) or file.name.endswith("/")) and not top.lower().endswith(".zip")
+
+
+def _wrapping(files: list[File], is_zipped: bool) -> int:
+    """How many folders hold the whole class, as one does when a person zips its folder."""
+    paths = [steps(file.name) for file in files]
+    shared = commonprefix([steps(file.name)[:-1] for file in files if not file.name.endswith("/")])
+    if not shared or any(path[0] != shared[0] for path in paths) or is_from_lms(shared[0]):
+        return 0
+    names = {path[len(shared)] for path in paths if len(path) > len(shared)}
+    from_lms = {owner(name, False, set()) for name in names if is_from_lms(name)}
+    if len(from_lms) > 1 and not any(map(is_from_lms, shared)):
+        return len(shared)
+    if not is_zipped or shared[0].lower().endswith(".zip"):
+        return 0
+    inside = [path[1] for path in paths if len(path) == 2 and path[1].endswith(".ipynb")]
+    folders = {path[1] for path in paths if len(path) > 2 and path[-1].endswith(".ipynb")}
+    return int(len(inside) != 1 or is_from_lms(inside[0]) or len(folders) > 1)
+
+
+def _tables_beside(source: Path) -> list[File]:
+    folder = source.resolve().parent
+    return [File(folder, path.name) for path in sorted(folder.glob("*.csv"))]
+
+
+def _anonymous_id(name: str) -> str:
+    return match["id"] if (match := ANONYMOUS.fullmatch(name)) else ""

@@ -14,6 +14,8 @@ class Cell(NamedTuple):
     source: str
     id: str  # nbgrader's if there is one; empty if an editor has stripped both
     grading: dict[str, Any]  # nbgrader's metadata, which counts only in a master
+    outputs: tuple[object, ...] = ()  # these two are as they were saved, and may be of any shape
+    attachments: tuple[object, ...] = ()
 
 
 def read_cells(path: Path) -> list[Cell]:
@@ -40,7 +42,22 @@ def cells_in(data: bytes) -> list[Cell]:
 
 def _cell(cell: dict[str, Any]) -> Cell:
     grading = (cell.get("metadata") or {}).get("nbgrader") or {}
-    # JSON can hold half a surrogate pair, which could not be written to any report.
-    source = "".join(cell.get("source") or "").encode(errors="replace").decode()
+    source = text_of("".join(cell.get("source") or ""))
     name = str(grading.get("grade_id") or cell.get("id") or "")
-    return Cell(cell["cell_type"], source.replace("\r\n", "\n"), name, grading)
+    outputs, attachments = cell.get("outputs"), cell.get("attachments")
+    return Cell(
+        cell["cell_type"],
+        source,
+        name,
+        grading,
+        tuple(outputs) if isinstance(outputs, list) else (),
+        tuple(attachments.values()) if isinstance(attachments, dict) else (),
+    )
+
+
+def text_of(saved: object) -> str:
+    """Jupyter saves text as a string or as a list of lines."""
+    parts = saved if isinstance(saved, list) else [saved]
+    text = "".join(part for part in parts if isinstance(part, str))
+    # JSON can hold half a surrogate pair, which could not be written to any report.
+    return text.encode(errors="replace").decode().replace("\r\n", "\n")

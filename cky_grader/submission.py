@@ -1,12 +1,15 @@
-"""Finding the assignment and the written answers in a notebook, with or without its metadata."""
+"""Which assignment a notebook is, with or without its metadata, and whether it was worked in."""
 
 import re
 from collections.abc import Iterable
 
 from cky_course.files import InputError
+from cky_grader.additions import STUB, given_text, lines, origins
 from cky_grader.cells import Cell
 from cky_grader.masters import Master
-from cky_grader.results import WrittenAnswer
+from cky_grader.written import written_answers
+
+__all__ = ["is_blank", "recognise", "written_answers"]
 
 
 def recognise(cells: list[Cell], masters: Iterable[Master]) -> Master:
@@ -26,26 +29,12 @@ def recognise(cells: list[Cell], masters: Iterable[Master]) -> Master:
     return best
 
 
-def written_answers(cells: list[Cell], master: Master) -> list[WrittenAnswer]:
-    """An answer is its own cell, and any Markdown added between its prompt and our next cell."""
-    answers = []
-    given = {_opening(c.source) for c in master.cells if not c.grading.get("solution")} - {""}
-    for question, (prompt, _, points) in master.written.items():
-        parts, is_inside = [], False
-        for cell in cells:
-            if cell.id != question and _opening(cell.source) in given:
-                is_inside = _opening(cell.source) == _opening(prompt)
-                if is_inside and cell.source.startswith(prompt):  # typed under the prompt itself
-                    parts.append(cell.source.removeprefix(prompt))
-            elif cell.id in master.written and cell.id != question:
-                is_inside = False
-            elif cell.id == question or (is_inside and cell.kind != "code"):
-                parts.append(cell.source)
-                is_inside = True
-        texts = dict.fromkeys(part.replace("YOUR ANSWER HERE", "").strip() for part in parts)
-        answers.append(WrittenAnswer(question, points, "\n\n".join(filter(None, texts))))
-    return answers
-
-
-def _opening(source: str) -> str:
-    return source.strip().partition("\n")[0]
+def is_blank(cells: list[Cell], master: Master) -> bool:
+    """Whether nothing was added to the exercise, as when the wrong copy is handed in."""
+    for cell, place in zip(cells, origins(cells, master.cells)):
+        origin = None if place is None else master.cells[place]
+        if origin is None or origin.grading.get("solution"):
+            given = given_text(origin) if origin else ""
+            if set(lines(cell.source)) - set(lines(given)) - STUB:
+                return False
+    return all(answer.is_empty for answer in written_answers(cells, master))

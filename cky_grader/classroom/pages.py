@@ -5,13 +5,19 @@ from html import escape
 
 from cky_grader.classroom.grades import Grade, Item
 from cky_grader.classroom.text import number
+from cky_grader.exhibits import DATA_URI, without_pictures
+from cky_grader.results import Exhibit
 
 HEAD = """<!doctype html><html lang="en"><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy"
+ content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
 <style>
 body { font: 1rem/1.5 system-ui, sans-serif; max-width: 50rem; margin: 2rem auto; padding: 0 1rem }
 blockquote, .alert { border-left: 4px solid #888; margin: .5rem 0; padding: .3rem 1rem }
-blockquote { white-space: pre-wrap; overflow-wrap: anywhere }
+blockquote, pre { white-space: pre-wrap; overflow-wrap: anywhere }
+pre { border: 1px solid #ccc; margin: .5rem 0; padding: .3rem 1rem }
+pre.code { background: #f3f3f3 }
+img { display: block; max-width: 100%; margin: .5rem 0 }
 </style>"""
 
 
@@ -33,7 +39,7 @@ def _feedback(grade: Grade) -> Iterator[str]:
     for item in grade.questions:
         by_hand = " (set by your instructor)" if item.given is not None else ""
         yield _tag("h3", f"{item.question}: {_out_of(item)}{by_hand}")
-        yield feedback[item.question] if item.answer is None else _answer(item)
+        yield feedback[item.question] if item.answer is None else _answer(grade, item)
         yield _comment(item)
 
 
@@ -46,7 +52,8 @@ def written_page(
         parts += [_tag("h3", "Model answer"), _tag("blockquote", model)]
         for grade in grades:
             for item in (item for item in grade.questions if item.question == question):
-                parts += [_tag("h3", f"{grade.student.name}: {_out_of(item)}"), _answer(item)]
+                parts += [_tag("h3", f"{grade.student.name}: {_out_of(item)}")]
+                parts += [_answer(grade, item)]
     return _page(assignment, parts)
 
 
@@ -56,8 +63,27 @@ def _out_of(item: Item) -> str:
     return f"{number(item.points)} of {number(item.max_points)}"
 
 
-def _answer(item: Item) -> str:
-    return _tag("blockquote", item.answer or "(No answer.)")
+def _answer(grade: Grade, item: Item) -> str:
+    answer = next(one for one in grade.run.result.written if one.question == item.question)
+    if answer.is_empty:
+        return _tag("blockquote", "(No answer.)")
+    text = without_pictures(answer.text) or "(Nothing in the answer's cell.)"
+    parts = [_tag("blockquote", text), *map(_exhibit, answer.evidence)]
+    if answer.elsewhere:
+        # It is folded away unless it may be the answer itself.
+        parts += ["<details>" if answer.text else "<details open>"]
+        parts += [_tag("summary", "Added elsewhere in the notebook")]
+        parts += [*map(_exhibit, answer.elsewhere), "</details>"]
+    return "\n".join(parts)
+
+
+def _exhibit(exhibit: Exhibit) -> str:
+    kind, content = exhibit["kind"], exhibit["content"]
+    if kind == "picture" and DATA_URI.fullmatch(content):
+        return f'<img src="{content}" alt="A picture from the notebook">'
+    if kind == "prose":
+        return _tag("blockquote", content)
+    return f'<pre class="{escape(kind)}">{escape(content)}</pre>'
 
 
 def _comment(item: Item) -> str:

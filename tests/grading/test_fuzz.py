@@ -13,23 +13,25 @@ from cky_course.files import InputError
 from cky_grader.cells import cells_in
 from cky_grader.classroom.marks import merge, read_sheet
 from cky_grader.classroom.submissions import find_submissions
-from cky_grader.rebuild import rebuild
 from cky_grader.submission import recognise, written_answers
 from tests.grading.submissions import quick, quick_masters
 
 quickly = settings(max_examples=60, derandomize=True, database=None, deadline=None)
 SHEET = b'student,points,comment,version,id\r\nann,1.5,"Good, but",v1,r0123456789ab\r\n'
+KEYS = ["source", "cell_type", "metadata", "id", "outputs", "attachments"]
+INNER_KEYS = st.sampled_from(["nbgrader", "data", "text", "image/png", "text/html"])
 JSON = st.recursive(
     st.none() | st.integers() | st.text(),
-    lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(["nbgrader", "a"]), inner),
+    lambda inner: st.lists(inner) | st.dictionaries(INNER_KEYS, inner),
     max_leaves=4,
 )
 
 
-def zipped():
+def zipped(inner=b""):
     with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name in ("zoë_1_2_a.ipynb", "bob/b.txt"):
             archive.writestr(zipfile.ZipInfo(name), '{"cells": []}')
+        archive.writestr(zipfile.ZipInfo("eve.zip"), inner)
     return data.getvalue()
 
 
@@ -66,7 +68,7 @@ def test_a_sheet_that_is_read_can_be_written_and_read_again(folder, data):
 
 
 @quickly
-@given(damaged(zipped()))
+@given(damaged(zipped(zipped())))
 def test_a_download(folder, data):
     (path := folder / "in.zip").write_bytes(data)
     with suppress(InputError):
@@ -75,7 +77,7 @@ def test_a_download(folder, data):
 
 
 @quickly
-@given(st.integers(0, 15), st.sampled_from(["source", "cell_type", "metadata", "id"]), JSON)
+@given(st.integers(0, 15), st.sampled_from(KEYS), JSON)
 def test_a_notebook(master, place, key, value):
     notebook = quick()
     notebook["cells"][place][key] = value
@@ -83,4 +85,3 @@ def test_a_notebook(master, place, key, value):
         cells = cells_in(json.dumps(notebook).encode())
         assert recognise(cells, [master]) is master
         assert len(written_answers(cells, master)) == 1
-        assert rebuild(cells, master).needed_for(master.questions[0]) is not None

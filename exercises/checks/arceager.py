@@ -28,8 +28,9 @@ EMPTY = "Is the buffer tested with `is_buffer_empty` before it is read?"
 PAIR = "A rule is a pair of words, not of ids, and the head comes first."
 REFUSE = "With no rule for this head and dependent, return False and change nothing."
 ENDLESS = "Does every turn of the loop make a move, and does the loop end with the buffer?"
+CAPITALS = "A rule allows an arc only if its words have the same capitals."
 
-# The moves so far in "we eat figs", the rules as "head dependent", and the likely slip.
+# The moves so far in "We eat figs", the rules as "head dependent", and the likely slip.
 MOVES = {
     SHIFT: [
         ("", "", "The front word leaves the buffer and goes on the stack. Then return True."),
@@ -43,16 +44,18 @@ MOVES = {
         ("shift left right right", "", "Reduce pops one word, even when the buffer is empty."),
     ],
     LEFT: [
-        ("shift", "eat we", f"The front is the head. The top is popped; the front stays. {PAIR}"),
-        ("shift", "we eat", REFUSE),
-        ("right", "eat we", "The top already has a head, and may not get a second."),
-        ("", "we [ROOT]", "The root is never a dependent, whatever the rules say."),
+        ("shift", "eat We", f"The front is the head. The top is popped; the front stays. {PAIR}"),
+        ("shift", "We eat", REFUSE),
+        ("shift", "eat we, Eat We", CAPITALS),
+        ("right", "eat We", "The top already has a head, and may not get a second."),
+        ("", "We [ROOT]", "The root is never a dependent, whatever the rules say."),
         ("shift shift shift", "eat figs", EMPTY),
-        ("shift shift left", "figs we", "The two words need not be neighbours in the sentence."),
+        ("shift shift left", "figs We", "The two words need not be neighbours in the sentence."),
     ],
     RIGHT: [
-        ("shift", "we eat", f"The top is the head, and the front is pushed on top of it. {PAIR}"),
-        ("shift", "eat we", REFUSE),
+        ("shift", "We eat", f"The top is the head, and the front is pushed on top of it. {PAIR}"),
+        ("shift", "eat We", REFUSE),
+        ("shift", "we eat, We Eat", CAPITALS),
         ("shift left", "[ROOT] eat", "The root can be a head. Its word is `[ROOT]`."),
         ("shift left right", "eat figs", "A head may have a head of its own."),
         ("shift shift shift", "figs eat", EMPTY),
@@ -76,6 +79,12 @@ GOLD = [
     ("we eat", [2, 0], "", "Left arc is for a gold (front, top), and right arc for (top, front)."),
     ("eat figs now", [0, 1, 1], "", "Reduce if the front's head comes before the top."),
     ("eat ripe figs", [0, 3, 1], "", "Having a head is not reason enough to be reduced."),
+    (
+        "eat very ripe figs",
+        [0, 3, 4, 1],
+        "",
+        "Only words before the top count: `k < top`. Those between it and the front are done.",
+    ),
     (
         "dogs outside barking hurts",
         [3, 1, 4, 0],
@@ -157,7 +166,7 @@ def gold_case(words: list[str], heads: Sequence[int], left_out: Rules, hint: str
 def move_cases(move: int) -> Iterator[Case]:
     for before, rules, hint in MOVES[move]:
         earlier = map(MOVE_NAMES.index, before.split())
-        yield move_case(move, ["we", "eat", "figs"], earlier, rules_in(rules), hint)
+        yield move_case(move, ["We", "eat", "figs"], earlier, rules_in(rules), hint)
 
 
 def parse_cases() -> Iterator[Case]:

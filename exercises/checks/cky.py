@@ -7,7 +7,7 @@ from functools import partial
 from nltk import Tree
 
 from checks.charts import WIDTHS, as_dicts, same_chart
-from checks.parses import SMOOTH, exact_case, f1_case
+from checks.parses import SMOOTH, batch_case, exact_case, f1_case
 from checks.ranking import n_best_case
 from cky_course.cky.parser import CKYParser
 from cky_course.grading.cases import Case, same_tree
@@ -41,6 +41,7 @@ REFERENCES = (
 TAG, PAIR, TRIPLE = "(N cats)", "(NP (D the) (N cat))", "(NP (D the) (A old) (N cat))"
 FIVE = "(NP (D the) (Q two) (A old) (V sleeping) (N cats))"
 NESTED = f"(TOP (S {TRIPLE} (VP (V sat) (R down) (PP (P on) {TRIPLE})) (. .)))"
+SIGNS = "(VP (ADVP|PRT (SYM |<) (SYM ^<)) (-LRB- -LRB-))"
 
 BINARISE = [
     (TAG, "A tag over a word stays as it is."),
@@ -55,6 +56,7 @@ UNBINARISE = [
     (TRIPLE, "Do the children of a `|<` node take its place, in order?"),
     (FIVE, "A `|<` node can hold another. Is a child unbinarised before it is spliced in?"),
     (NESTED, "Are the children of ordinary nodes unbinarised too?"),
+    (SIGNS, "Only a label with `|<` marks a node that goes: not `|` alone, and not a word."),
 ]
 ANNOTATE = [
     (TAG, "The root has no parent, so its label stays. Words never change."),
@@ -66,6 +68,7 @@ UNANNOTATE = [
     (TAG, "A label with no `^<` stays as it is."),
     (PAIR, "Tags lose their annotation too. Is each label cut at `^<`?"),
     (NESTED, "Is every label cut, however deep it is?"),
+    (SIGNS, "Only `^<` cuts a label, and words are never cut."),
 ]
 
 LEXICON = {
@@ -122,6 +125,7 @@ N_BEST = [
     ("fish fish", "X N .3, X V .7, TOP X X 1", 4, EVERY_PAIR),
     ("fish", "TOP X 1, X Y .6, X N .4, Y Z .9, Z V .8", 3, UNIT_ORDER),
     ("fish", "Z V .8, Y Z .9, X N .4, X Y .6, TOP X 1", 3, UNIT_ORDER),
+    ("Dogs Rex", "TOP N Name .4", 1, "Does `tags_for` get each word's true position?"),
     ("cats " * 4, "N N N .5, TOP N 1", 5, "Are all splits tried, and are tied trees all kept?"),
     ("cats " * 18, "N N N .5, TOP N 1", 3, "Is the list cut to n, even among tied trees?"),
 ]
@@ -185,6 +189,8 @@ def backtrace_cases() -> Iterator[Case]:
 def n_best_cases() -> Iterator[Case]:
     for sentence, rules, n, hint in N_BEST:
         yield n_best_case(words := sentence.split(), small_grammar(rules, words), n, hint)
+    grammar = replace(small_grammar("S N .7", ["cats"]), start="S")
+    yield n_best_case(["cats"], grammar, 1, "The root is `grammar.start`, which need not be TOP.")
 
 
 def toy_cases() -> Iterator[Case]:
@@ -195,6 +201,8 @@ def toy_cases() -> Iterator[Case]:
     yield exact_case(toy.train, ["the"], None, hint)
     *rare, unknown = (Tree.fromstring(SAW.format(noun)) for noun in ["cat", "fox", "hen", "yak"])
     yield exact_case([*toy.train, *rare], words_of(unknown), unknown, SMOOTH)
+    hint = "Is each sentence parsed by itself, even after one that has no parse?"
+    yield batch_case([*toy.train, *rare], rare, hint)
 
 
 def plain_cases(treebank: Treebank) -> Iterator[Case]:

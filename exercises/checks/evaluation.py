@@ -18,6 +18,7 @@ from cky_course.grading.cases import PASSED, Case, Verdict, mismatch
 REFERENCES = ("cky_course.evaluation", "cky_course.widgets")
 
 Counts = Sequence[tuple[int, int, int]]
+ROUNDING = 1e-9  # what floating point explains, since results may not be rounded
 P_TOLERANCE = 0.05  # ten standard errors at 10,000 shuffles, so that luck never fails a right test
 
 PAIR = "(NP (D the) (N cat))"
@@ -30,6 +31,9 @@ CHAIN = "(S (VP (V go)))"
 REPEATS = f"(S {PAIR} (VP (V saw) {PAIR}))"
 LEFTWARD = "(S (NP (NP (NP (A big) (N cat)) (N toy)) (N shops)) (V shut))"
 LAST_FOUR = "(S (A big) (VP (N cat) (N toy) (N shops) (V shut)))"
+STOPPED = "(S (NP-SBJ (N cats)) (, ,) (VP (V sat)) (. .))"
+STOP_INSIDE = "(S (NP (N cats) (, ,)) (VP (V sat) (. .)))"
+AS_IT_IS = "Punctuation is a word like any other, and labels stay whole."
 
 BRACKETS = [
     (PAIR, "Tags and TOP are not brackets. A span ends one past its last word."),
@@ -37,12 +41,15 @@ BRACKETS = [
     (CHAIN, "Two phrases can have the same span. Both are brackets."),
     (REPEATS, "Are positions counted from the start of the sentence, even if a word comes twice?"),
     (TWICE, "An NP directly over an NP gives the same bracket twice. Keep both: use a list."),
+    (STOPPED, AS_IT_IS),
 ]
 COUNTS = [
     (CLAUSE, CLAUSE, True, "When the trees are the same, all three numbers are the same."),
     (CLAUSE, FLAT, True, "The order is matched, gold, predicted."),
     (CLAUSE, RELABELLED, True, "If `labelled` is true, the label must match as well as the span."),
     (CLAUSE, RELABELLED, False, "If `labelled` is false, only the spans are compared."),
+    (CLAUSE, RELABELLED, None, "If `labelled` is not given, it is true."),
+    (STOPPED, STOP_INSIDE, True, AS_IT_IS),
     (TWICE, TWICE, True, "A bracket that is twice in each tree matches twice. Sets lose repeats."),
     (CLAUSE, TWICE, True, "Each gold bracket can be matched only once."),
     (TWICE, CLAUSE, True, "Each predicted bracket can be matched only once."),
@@ -53,9 +60,11 @@ SCORES = [
     ([(2, 2, 2)], "The three scores are percentages, from 0 to 100."),
     ([(1, 4, 2)], "Precision divides by predicted, recall by gold. F1 is their harmonic mean."),
     ([(1, 1, 1), (1, 9, 4)], "Add up the counts first, then divide. Do not average the sentences."),
+    ([(1, 3, 7)], "Are the scores left unrounded?"),
     ([(2, 2, 2), (0, 3, 0)], "A sentence with no parse stays in, and lowers recall."),
     ([(0, 3, 2)], "If precision and recall are both 0, so is F1."),
     ([(0, 3, 0)], "A score whose denominator is 0 is 0."),
+    ([(0, 0, 2)], "A score whose denominator is 0 is 0. That goes for recall too."),
 ]
 CROSSING = [
     (CLAUSE, CLAUSE, "Spans do not cross if one holds the other, or if they only touch."),
@@ -73,6 +82,7 @@ LINEAGES = [
     (CHAIN, 'A word can get both markers, but never two of "[" or two of "]".'),
     (REPEATS, "Does each word get a list of its own, by its position?"),
     (TWICE, "Two phrases with the same label and span are both in the lineage."),
+    (STOPPED, AS_IT_IS),
 ]
 LEAF_ANCESTOR = [
     (CLAUSE, CLAUSE, "Equal lineages score 1. The result is the mean over the words, not the sum."),
@@ -80,6 +90,7 @@ LEAF_ANCESTOR = [
     (CLAUSE, RELABELLED, "Replacing a symbol costs 2: a deletion and an insertion."),
     (CHAIN, "(VP (S (V go)))", "Order matters. Compare the lineages as lists, not as sets."),
     (LEFTWARD, LAST_FOUR, "Is it the cheapest series of edits, on whole labels, for every word?"),
+    (STOP_INSIDE, "(S (NP (N cats)) (, ,) (V sat) (. .))", "Punctuation counts. Do not round."),
 ]
 GOOD, POOR = (4, 4, 4), (2, 4, 4)
 P_VALUE = [
@@ -167,16 +178,18 @@ def brackets_case(text: str, hint: str = "") -> Case:
     return Case({"tree": tree}, partial(same_brackets, flatten(tree, PHRASES).brackets), hint)
 
 
-def counts_case(gold: str, predicted: str | None, labelled: bool, hint: str = "") -> Case:
+def counts_case(gold: str, predicted: str | None, labelled: bool | None, hint: str = "") -> Case:
+    """If `labelled` is None, the call leaves it out."""
     a, b = rooted(gold), rooted(predicted) if predicted else None
-    judge = partial(same_numbers, parseval([a], [b], None, PHRASES, labelled).counts[0], 0)
-    inputs = {"gold": a, "predicted": b, "labelled": labelled}
+    score = parseval([a], [b], None, PHRASES, labelled is not False)
+    judge = partial(same_numbers, score.counts[0], 0)
+    inputs = {"gold": a, "predicted": b} | ({} if labelled is None else {"labelled": labelled})
     return Case(inputs, judge, hint, if_crashed="" if b else f"`predicted` can be None. {hint}")
 
 
 def scores_case(rows: Counts, hint: str = "") -> Case:
     tally = total(rows)
-    judge = partial(same_numbers, (tally.precision, tally.recall, tally.f1), 0.051)
+    judge = partial(same_numbers, (tally.precision, tally.recall, tally.f1), ROUNDING)
     return Case({"rows": rows}, judge, hint, if_crashed="" if tally.matched else hint)
 
 
@@ -195,7 +208,7 @@ def lineages_case(text: str, hint: str = "") -> Case:
 def leaf_ancestor_case(gold: str, predicted: str, hint: str = "") -> Case:
     trees = {"gold": rooted(gold), "predicted": rooted(predicted)}
     score = leaf_ancestor([trees["gold"]], [trees["predicted"]], None, PHRASES)
-    return Case(trees, partial(same_numbers, score.word_mean, 0.00051), hint)
+    return Case(trees, partial(same_numbers, score.word_mean, ROUNDING), hint)
 
 
 def p_value_case(first: Counts, second: Counts, hint: str = "") -> Case:

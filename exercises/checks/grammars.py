@@ -54,6 +54,13 @@ SIGNATURES = [
     ("3.14", False, "With no letters but a digit, it is a `number`. A suffix is all letters."),
     ("--", False, "With no letters or digits, it is a `symbol`, and gets no `+hyphen`."),
     ("mid-90s", False, "`+digit` comes before `+hyphen`. A suffix is all letters."),
+    ("B-52", False, "Every shape with a letter can get `+digit` and `+hyphen`."),
+    ("Co-op", True, "`+hyphen` needs no digit. Each suffix is tested by itself."),
+    ("4th", False, "`+digit` needs no hyphen. One letter is enough to rule out `number`."),
+    ("10-12", False, "A `number` gets no `+digit` and no `+hyphen`."),
+    ("iPod", False, "Only `word[0]` makes a `capital`."),
+    ("McCoy", False, "Only `word[0]` makes a `capital`, whatever follows."),
+    ("Été", False, "Use `isalpha` and `isupper`, which know letters beyond A to Z."),
 ]
 UNKNOWN = [
     (["ox/N"], 1, "A rare word counts under each of its signatures, and not under itself."),
@@ -61,12 +68,14 @@ UNKNOWN = [
     (["ox/N go/V go/N"], 1, "A word's frequency is over all its tags together."),
     (["ox/N ox/N go/V"], 2, "A word seen exactly `rare` times is rare, and each use counts."),
     (["Al/N Jo/N", "Go/V go/V go/V"], 1, "Each sentence has a first word. `Go` is not `go`."),
+    (["Al/N Al/N"], 2, "Being first goes by position, even if the same word comes again."),
 ]
 INTERPOLATE = [
     ({"N": 3, "V": 1}, {"N": 0.5, "V": 0.5}, 2, "Is the divisor the total count plus the weight?"),
     ({"N": 1}, {"N": 0.5, "V": 0.5}, 1, "What only the prior has gets a share too."),
     ({"N": 1, "A": 2}, {"N": 1.0}, 0.5, "What only the counts have keeps a share too."),
     ({}, {"N": 0.25, "V": 0.75}, 3, "With no counts, the result is the prior."),
+    ({"N": 1, "V": 2}, {}, 0, "The weight can be 0. Is the result left unrounded?"),
 ]
 SEEN = {"<unk>": {"N": 6, "V": 2}, "<unk:lower>": {"N": 1, "V": 2}, "<unk:lower:g>": {"V": 2}}
 GUESS = [
@@ -74,6 +83,7 @@ GUESS = [
     ([*SEEN][:2], SEEN, 1, "The sharper signature gives the counts, and the vaguer the prior."),
     ([*SEEN], SEEN, 4, "Is each step's prior the smoothed result of the step before?"),
     (["<unk>", "<unk:upper>"], SEEN, 2, "A signature with no counts changes nothing."),
+    (["<unk>", "<unk:upper>", "<unk:lower:g>"], SEEN, 2, "Go on past a signature with no counts."),
 ]
 LOW_F1 = "Does the bench agree? Are your best settings the defaults, and is every tree used?"
 UNPARSED = "Does the lexicon list signatures, `<unk>` among them, with the same tags as the rules?"
@@ -87,7 +97,7 @@ def is_close(expected: Any, got: Any) -> bool:
         )
     if isinstance(expected, list):
         return isinstance(got, list | tuple) and expected == list(got)
-    return isinstance(got, int | float) and math.isclose(expected, got, abs_tol=1e-6)
+    return isinstance(got, int | float) and math.isclose(expected, got, abs_tol=1e-12)
 
 
 def value_case(expected: Any, hint: str, **inputs: Any) -> Case:

@@ -26,6 +26,7 @@ FEATURES = [  # word/TAG, and the moves so far
     ("eat/VERB figs/NOUN now/ADV", "right", "The top has a head if it is the dependent of an arc."),
     ("we/PRON eat/VERB figs/NOUN", "shift left shift", "Being a head is not having one."),
     ("we/PRON eat/VERB figs/NOUN", "shift left right", "s1 is the stack's last item but one."),
+    ("a/DT b/JJ c/nn d/VB e/IN f/RB", "shift shift shift", "s1 is next to s0, and b1 next to b0."),
 ]
 UNSEEN = "A pair that is not in `weights` counts as 0: use `get`."
 MOVES = ["shift", "reduce"]
@@ -37,6 +38,8 @@ PREDICT = [
     ({("a", "shift"): -1}, "a", MOVES, UNSEEN),
     ({("a", "left:det"): 5, ("a", "reduce"): 1}, "a", MOVES, "Choose only among `actions`."),
     ({}, "a", ["right:obj", "shift", "reduce"], "Of equal scores, the first in `actions` wins."),
+    ({}, "a", MOVES, "Of equal scores, the first in `actions` wins, whatever its name."),
+    ({("a", "shift"): 0.25, ("a", "reduce"): 0.5}, "a", MOVES, "A weight need not be whole."),
 ]
 UPDATE = [
     ({}, "a", "shift", "reduce", "The right action gains 1, and the guess loses 1."),
@@ -77,13 +80,15 @@ def same_features(expected: list[str], got: Any) -> Verdict:
 
 
 def same_weights(before: Weights, expected: Weights, got: Any) -> Verdict:
-    """Unchanged weights may be listed or left out."""
     if not isinstance(got, dict):
         return mismatch("Your result is not a dict.", expected, got)
     for key in [*expected, *got]:
         old = before.get(key, 0)
         if got.get(key, old) != (new := expected.get(key, old)):
             return mismatch(f"The weight of `{key}` should be {new}.", expected, got)
+    if same := [key for key in got if key not in expected]:
+        hint = "Return only the weights that change. Copying them all would make training slow."
+        return mismatch(f"The weight of `{same[0]}` has not changed.", expected, got, hint)
     return PASSED
 
 

@@ -9,15 +9,15 @@ from nltk import Tree
 
 from cky_course.evaluation.parseval import parseval
 from cky_course.evaluation.trials import MAX_LENGTH
-from cky_course.grading.cases import PASSED, Case, Verdict, is_tree, mismatch, same_tree
+from cky_course.grading.cases import PASSED, Case, Verdict, is_tree, mismatch, same_tree, same_value
 from cky_course.trees.binarise import ANNOTATION, REST
 from cky_course.trees.node import words_of
 from cky_course.trees.treebank import Treebank
 
-MARKED_CORPUS = "masc"
+MARKED = ("masc", 3595, 355)  # the name, and how many trees it has for training and for testing
 CORPUS_SECONDS = 600
 TOY_SECONDS = 10
-NAMES = {"masc": "MASC devtest", "sample": "the bundled sample"}
+PRACTICE = {"masc": "an altered MASC", "sample": "the bundled sample"}
 MANY_UNPARSED = 0.1  # as a share of the sentences
 SMOOTH = "Is the lexicon smoothed? With `smooth=False`, a sentence with a new word has no parse."
 SLOW = "Is the grammar learned just once, and are the rules indexed as in question 3?"
@@ -36,15 +36,25 @@ def exact_case(train: list[Tree], words: list[str], gold: Tree | None, hint: str
     return replace(_case(train, [words], judge, hint), if_crashed="" if gold else hint)
 
 
+def batch_case(train: list[Tree], golds: list[Tree], hint: str) -> Case:
+    """Several sentences in one call, with one in their midst that has no parse."""
+    expected = [golds[0], None, *golds[1:]]
+    first, *others = map(words_of, golds)
+    sentences = [first, first[:1], *others]
+    return _case(train, sentences, partial(same_value, expected), hint)
+
+
 def f1_case(treebank: Treebank, threshold: float, hint: str, ranked: bool = False) -> Case:
     """The parses of the test sentences must score over the threshold. `ranked` keeps the F1."""
     gold = [tree for tree in treebank.test if len(words_of(tree)) <= MAX_LENGTH]
+    is_marked = (treebank.name, len(treebank.train), len(treebank.test)) == MARKED
+    corpus = "MASC devtest" if is_marked else PRACTICE.get(treebank.name, treebank.name)
 
     def judge(parses: list[Tree | None]) -> Verdict:
         score = parseval(gold, parses, MAX_LENGTH)
-        metric = score.f1 if ranked and treebank.name == MARKED_CORPUS else None
+        metric = score.f1 if ranked and is_marked else None
         figures = (
-            f"F1 {score.f1:.1f} on {NAMES.get(treebank.name, treebank.name)} (precision "
+            f"F1 {score.f1:.1f} on {corpus} (precision "
             f"{score.precision:.1f}, recall {score.recall:.1f}; {score.sentences} sentences)."
         )
         if score.f1 <= threshold:
@@ -53,8 +63,9 @@ def f1_case(treebank: Treebank, threshold: float, hint: str, ranked: bool = Fals
                 message += f" {unparsed} of {len(parses)} sentences got no parse."
                 return Verdict("failed", message, hint=SMOOTH, metric=metric)
             return Verdict("failed", message, metric=metric)
-        if treebank.name != MARKED_CORPUS:
-            return Verdict("practice", f"{figures} The points need over {threshold} on MASC.")
+        if not is_marked:
+            needed = f"The points need over {threshold} on MASC, just as it was loaded."
+            return Verdict("practice", f"{figures} {needed}")
         return Verdict("passed", figures, metric=metric)
 
     case = _case(treebank.train, [words_of(tree) for tree in gold], judge, hint)

@@ -42,6 +42,7 @@ COUNTS = [
     ([CATS, DOGS, CATS], "Are the counts of all the trees added up, and not overwritten?"),
     ([LIST], "Punctuation can be a label and a word. Only its type tells you which."),
     ([MIXED], "One label can stand over a word in one place, and over a node in another."),
+    ([["NP-SBJ", ["N", "Cats"], CATS]], "Labels and words stay as they are, capitals and all."),
 ]
 ESTIMATES = [
     ([CATS] * 3, "A parent's only rule has probability 1, whatever its count."),
@@ -49,6 +50,7 @@ ESTIMATES = [
     ([CATS, DOGS, PURR], "Each parent has its own total. Do not divide by the total of all rules."),
     ([["N", "fish"], ["V", "fish"], CATS], "We want P(word | tag), so group by the parent."),
     ([LIST, CLAUSE], "A parent's total counts only the rules with that symbol on the left."),
+    ([CATS] * 6 + [DOGS], "Are the probabilities left unrounded?"),
 ]
 TRAINING: list[Nested] = [CLAUSE, LIST, ["NP", DOGS, CATS], ["VP", ["V", "see"], ["NP", DOGS]]]
 PROBABILITIES = [
@@ -138,6 +140,14 @@ def estimate_cases(rows: Iterable[tuple[Any, str]]) -> Iterator[Case]:
         yield Case({"counts": counts}, partial(same_table, expected), hint)
 
 
+def large_estimate_case() -> Case:
+    """Adding up a total for each rule takes over a hundred million steps here."""
+    counts = {("N", (str(word),)): 1 for word in range(15_000)}
+    judge = partial(same_table, dict.fromkeys(counts, 1 / len(counts)))
+    hint = "This grammar has 15,000 rules. Is each parent's total added up just once?"
+    return Case({"counts": counts}, judge, hint, show_inputs=False, seconds=2, if_stopped=hint)
+
+
 def probability_cases(training: list[Nested], rows: Iterable[tuple[Any, str]]) -> Iterator[Case]:
     pcfg = pcfg_of(training)
     for tree, hint in rows:
@@ -153,7 +163,7 @@ def file_cases(rows: Iterable[tuple[Any, str]]) -> Iterator[Case]:
 
 QUESTIONS: dict[str, Callable[..., Iterable[Case]]] = {
     "count": partial(count_cases, COUNTS),
-    "estimate": partial(estimate_cases, ESTIMATES),
+    "estimate": lambda: [*estimate_cases(ESTIMATES), large_estimate_case()],
     "probability": partial(probability_cases, TRAINING, PROBABILITIES),
     "json": partial(file_cases, FILES),
 }

@@ -6,16 +6,22 @@ import string
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from itertools import product
 from typing import Any
 
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+from cky_course.dependency.lemmas import Lemmatiser
+from cky_course.dependency.training import train_dependency_parser
+from cky_course.dependency.treebank import load_dependencies
 from cky_course.files import InputError
 from cky_course.grading.cases import PASSED, Case, Verdict, mismatch
-from cky_course.relations.folder import RelationData
+from cky_course.relations.folder import RelationData, load_relations
 from cky_course.relations.pairs import HEADER, Pair, key_of, pairs_csv, scan_pairs, score_pairs
 from cky_course.relations.sentences import NATIONALITY, PERSON, PLACE
-from cky_course.relations.stand_in import Record
+from cky_course.relations.stand_in import UNRELATED, Record, _analysis
 
 _MODULES = ("analysis", "candidates", "extractor", "features", "pooling", "validation")
 REFERENCES = (
@@ -24,7 +30,7 @@ REFERENCES = (
     "cky_course.relations.pairs.pairs_csv",
     "cky_course.widgets",
 )
-TARGET = 85  # F1. The rule "nearest pair, if the place is a listed country" gets 81.6.
+TARGET = 85  # F1 on the sample, well above that of any simple rule
 Example = tuple[Record, Record, Record]  # a sentence, a person and a place
 
 
@@ -44,8 +50,20 @@ def record(text: str, heads: Iterable[int] = (), labels: str = "") -> Record:
         "dep_head": [*heads] or [0] * len(tokens),
         "shape": ["Xxxx" if token.istitle() else "xxxx" for token in tokens],
         "isalpha": [token.isalpha() for token in tokens],
-        "isstop": [False] * len(tokens),
+        "isstop": [token.lower() in ENGLISH_STOP_WORDS for token in tokens],
     }
+
+
+@cache
+def parsed(texts: tuple[str, ...]) -> list[Record]:
+    """Sentences as for `record`, but tagged and parsed just as the sample's are."""
+    trees = load_dependencies("sample").train
+    parser, lemmatiser = train_dependency_parser(trees), Lemmatiser(trees)
+    records = [*map(record, texts)]
+    parses = parser.parse_all(sentence["tokens"] for sentence in records)
+    for sentence, tree in zip(records, parses):
+        sentence |= {field: list(row) for field, row in _analysis(tree, lemmatiser).items()}
+    return records
 
 
 def respelled(name: str, alphabet: str) -> str:
@@ -73,6 +91,10 @@ def example(sentence: Record, number: int = 0) -> Example:
     return sentence, *pairs_in(sentence)[number]
 
 
+def reworded(text: str, old: str, new: str) -> tuple[Example, Example]:
+    return example(record(text)), example(record(text.replace(old, new)))
+
+
 CANDIDATES = [
     ("Ada_Voss/PERSON is Danish/GPE", "Return a list of `(person, place)`: two entity dicts."),
     ("Peru/GPE honoured Voss/PERSON", "The person is first in the pair, wherever the place is."),
@@ -80,6 +102,7 @@ CANDIDATES = [
     ("Voss/PERSON of Peru/GPE beat Lind/PERSON of Mali/GPE", "Pair each person with each place."),
     ("Voss/PERSON of Peru/GPE left Peru/GPE", "A name that occurs twice is two entities."),
     ("Voss/PERSON met Lind/PERSON", "Without a place, the list is empty."),
+    ("Peru/GPE beat Mali/GPE", "Without a person, the list is empty."),
 ]
 ALPHABET = string.ascii_lowercase[::-1]
 CITIZEN = record("Voss/PERSON is a citizen of Peru/GPE")
@@ -89,8 +112,13 @@ TOLD = {"a": ["Voss"], "b": ["Peru"], "a_start": 0, "b_start": 5, "relation": NA
 AMBIGUOUS = "Voss/PERSON met a friend from Peru/GPE"
 LOW = record(AMBIGUOUS, [1, 1, 3, 1, 5, 3], "nsubj ROOT det obj case nmod")
 HIGH = record(AMBIGUOUS, [1, 1, 3, 1, 5, 1], "nsubj ROOT det obj case obl")
+FAR = "Voss/PERSON , so they say , was a friend of many people in the north of Peru/GPE"
+REVERSED = "Peru/GPE has long honoured its old friend Voss/PERSON"
 FEATURES = [  # two candidates, and whether their features must be the same
     (example(CITIZEN), example(CRITIC), False, "Add features for the words between the two."),
+    (*reworded(FAR, "friend", "critic"), False, "Use every word between, however far in it is."),
+    (*reworded(FAR, " in ", " from "), False, "Use every word between, even a very common one."),
+    (*reworded(REVERSED, "honoured", "banned"), False, "The place can come before the person."),
     (example(CROWD), example(CROWD, 1), False, "Describe the pair, and not just the sentence."),
     (example(LOW), example(HIGH), False, "Only the trees differ. Use `dep_head` and `dep`."),
     (example(CITIZEN), example(renamed(CITIZEN, ALPHABET)), True, "Leave out the person's name."),
@@ -162,20 +190,22 @@ def same_csv(pairs: list[Pair], got: Any) -> Verdict:
     return mismatch("The texts differ, in more than order and capitals.", pairs_csv(expected), got)
 
 
-def good_enough(gold: set[Pair], target: float, got: Any) -> Verdict:
+def good_enough(gold: set[Pair], target: float, got: Any, ranked: bool = False) -> Verdict:
+    """`ranked` keeps the F1 for the leaderboard."""
     text = "\n".join(got.splitlines()) if isinstance(got, str) else repr(got)
     try:
         score = score_pairs(gold, scan_pairs(text, "your result"))
     except InputError as error:
         return Verdict("failed", f"Not q3.csv: {error}.", {"yours": got}, "Return `q3_csv(pairs)`.")
     message = f"Precision {score.precision:.1f}, recall {score.recall:.1f}, F1 {score.f1:.1f}."
+    metric = score.f1 if ranked else None
     if score.f1 >= target:
-        return Verdict("passed", message, metric=score.f1)
+        return Verdict("passed", message, metric=metric)
     lower = "missed pairs" if score.recall <= score.precision else "false pairs"
     hint = f"Read the {lower} in the widget, and choose C and the threshold by cross-validation."
     if not score.true_positives:
         hint = "Do you return test pairs, the person first, each name's tokens joined by spaces?"
-    return Verdict("failed", f"{message} The target is {target}.", hint=hint, metric=score.f1)
+    return Verdict("failed", f"{message} The target is {target}.", hint=hint, metric=metric)
 
 
 def candidate_cases(rows: Iterable[tuple[str, str]]) -> Iterator[Case]:
@@ -210,11 +240,34 @@ def file_cases(rows: Iterable[tuple[list[Pair], str]]) -> Iterator[Case]:
         yield Case({"pairs": pairs}, partial(same_csv, pairs), hint)
 
 
-def f1_cases(data: RelationData, target: float = TARGET) -> Iterator[Case]:
-    judge = partial(good_enough, data.gold or set(), target)
+def pipeline_case(train: list[Record], test: list[Record], judge: Callable[[Any], Verdict]) -> Case:
     crashed = "Two usual causes: the test has no `relation`, or the vectoriser was fitted on it."
-    inputs = {"train": data.train, "test": data.test}
-    yield Case(inputs, judge, "", show_inputs=False, seconds=30, if_crashed=crashed)
+    inputs = {"train": train, "test": test}
+    return Case(inputs, judge, "", show_inputs=False, seconds=30, if_crashed=crashed)
+
+
+def with_opposite_label(sentence: Record) -> Record:
+    opposite = UNRELATED if sentence["relation"]["relation"] == NATIONALITY else NATIONALITY
+    return sentence | {"relation": sentence["relation"] | {"relation": opposite}}
+
+
+def f1_cases(data: RelationData) -> Iterator[Case]:
+    """Students have these answers, so the F1 is not ranked. A good result must also be learned."""
+    scored = partial(good_enough, data.gold or set(), TARGET)
+
+    def relearned(first: str) -> Case:
+        def judge(second: Any) -> Verdict:
+            if isinstance(second, str) and {*second.splitlines()} == {*first.splitlines()}:
+                message = "With every training label reversed, you find the very same pairs."
+                return Verdict("failed", message, hint="Is the classifier learned from `train`?")
+            if data != load_relations("sample"):
+                message = f"{scored(first).message} The points are for the sample as it was loaded."
+                return Verdict("practice", message)
+            return scored(first)
+
+        return pipeline_case([*map(with_opposite_label, data.train)], data.test, judge)
+
+    yield replace(pipeline_case(data.train, data.test, scored), then=relearned)
 
 
 QUESTIONS: dict[str, Callable[..., Iterable[Case]]] = {

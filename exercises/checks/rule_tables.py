@@ -63,12 +63,15 @@ def splits(original: RuleTable, got: Any) -> Verdict:
     for (parent, children), p in got.items():
         for whole, q in spliced(children, p, 0) if parent in taken else ():
             restored[parent, whole] += q
-    difference = _difference(original, restored)
-    return failed(f"With your helpers spliced out, {difference}.") if difference else PASSED
+    if difference := _difference(original, restored):
+        return failed(f"With your helpers spliced out, {difference}.")
+    if lost := [rule for rule in original if len(rule[1]) <= 2 and rule not in got]:
+        return failed(f"`{Rule(*lost[0])}` is missing.", "Short rules stay as they are.")
+    return PASSED
 
 
 def same_lines(expected: list[str], got: Any) -> Verdict:
-    """Spacing, and the way that a number is written, make no difference."""
+    """Spacing, and the way that a number is written, make no difference. Rounding does."""
     if not (isinstance(got, list) and all(isinstance(line, str) for line in got)):
         hint = "Return a list with one string for each line."
         return mismatch("Your result is not in the form asked for.", expected, got, hint)
@@ -83,6 +86,6 @@ def same_lines(expected: list[str], got: Any) -> Verdict:
 
 def _same_field(right: str, yours: str) -> bool:
     try:
-        return right == yours or math.isclose(float(right), float(yours), abs_tol=TOLERANCE)
+        return right == yours or math.isclose(float(right), float(yours))
     except ValueError:
         return False

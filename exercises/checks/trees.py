@@ -1,5 +1,6 @@
 """The questions of the trees exercise. Each row is an input and the slip that it would reveal."""
 
+import string
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -12,7 +13,8 @@ from cky_course.trees.normalise import category, normalise
 from cky_course.trees.read import trees_from_string
 from cky_course.trees.write import indented, one_line
 
-# What would do the student's work. `Tree` and its other methods are theirs to use.
+# What would do the student's work. `Tree` and its other methods are theirs to use, and
+# so is `print(tree)`.
 REFERENCES = (
     "cky_course.cli",
     "cky_course.trees.normalise",
@@ -20,7 +22,9 @@ REFERENCES = (
     "cky_course.trees.write",
     "cky_course.widgets",
     "nltk.corpus.reader.bracket_parse",
+    "nltk.tree.tree.Tree._pformat_flat",
     "nltk.tree.tree.Tree.fromstring",
+    "nltk.tree.tree.Tree.pformat",
 )
 
 Rows = list[tuple[str, str]]
@@ -31,15 +35,22 @@ CLAUSE = "((S (NP (NNS dogs)) (VP (VBP bark))))"
 STOPS = "((S (NP (PRP We)) (VP (VBD ran) (ADVP (RB off))) (, ,) (RB sadly) (. .)))"
 DEEP = "((S (NP (PRP I)) (VP (VBD sat) (PP (IN on) (NP (PRP$ my) (NN hat))))))"
 ORDER = "((S (NP (-NONE- *)) (VP (VB Go))))"
+TAGGED = "((S (NP-SBJ-1 (-NONE- *)) (VP (VB Go))))"
+LONG = f"((NP {' '.join(['(JJ very-very-long)'] * 12)} (NN line)))"
 SILENT_THAT = "((VP (VBD said) (SBAR (-NONE- 0) (S (NP (CD 0)) (VP (VBD won))))))"
 STAR = "((NP (NN note) (SYM *)))"
 ASIDE = "((PRN (-LRB- -LRB-) (NN sic) (-RRB- -RRB-)))"
+ODD = "((NP (# £) (NNP Zoë) (CC &) (NN 1\\/2) (SYM <[{~}]>) ('' \")))"
+SIGNS = string.punctuation.replace("()", "")
+AS_IT_IS = "A label or a word can hold any character but brackets and white space. Is each kept?"
 
 TOKENS = [
     ("(NN dog)", "Each bracket is a token of its own, even when it touches a word."),
     (PHRASE, "Brackets that touch each other are separate tokens too."),
     ("(NP\n\t(DT the)  (NN dog) )\n", "Any run of spaces, tabs and newlines only separates."),
     ("(PRP$ my) (RB n't) (-NONE- *T*-1) (. .)", "Only brackets and white space end a token."),
+    (f"(X Zoë£5茶) (X {SIGNS})", "Say which characters end a token, not which may be in one."),
+    (" \n", "White space alone has no tokens."),
 ]
 READ = [
     (PHRASE, 'The outer bracket has no label in the text. Does it get the label "TOP"?'),
@@ -47,14 +58,17 @@ READ = [
     (DEEP, "After a `)`, does reading carry on in the parent of the node that it closed?"),
     ("( (S\n    (NP (NNS dogs))\n    (VP (VBP bark))) )\n", "A tree can take several lines."),
     (f"{PHRASE} {PAIR}\n\n{CLAUSE}", "A tree ends when its outer bracket closes. More may follow."),
-    ("((S (NP-SBJ (-NONE- *)) (VP (VB Go))))", "Reading keeps labels and traces as they are."),
+    (TAGGED, "Reading keeps labels and traces as they are."),
+    (ODD, AS_IT_IS),
     ("\n", "A text with no trees gives an empty list."),
 ]
 ONE_LINE = [
     (PHRASE, "The root is a bare pair of brackets, with no TOP and no space inside."),
     (PAIR, "One space goes before each child, and none before a `)`."),
-    (STOPS, "Is every child written, however deep? There are no newlines, however long it gets."),
-    (ORDER, "Writing keeps traces."),
+    (STOPS, "Is every child written, however deep?"),
+    (TAGGED, "Writing keeps traces and function tags."),
+    (ODD, AS_IT_IS),
+    (LONG, "There are no newlines, however long the line gets."),
 ]
 INDENT = [
     (PHRASE, 'The root is "( ", then its child, then " )".'),
@@ -62,6 +76,8 @@ INDENT = [
     (CLAUSE, "Each phrase starts a line, with two spaces for each bracket that is still open."),
     (DEEP, "Does the depth grow by one at each level?"),
     (STOPS, "A tag straight after a phrase starts a line. The tags after it share that line."),
+    (LONG, "Only a phrase starts a new line. The length of the line plays no part."),
+    (TAGGED, "Writing keeps traces and function tags."),
 ]
 SENTENCE = [
     (PHRASE, "Return a list of whole words. Beware: `words += word` adds single letters."),
@@ -70,6 +86,7 @@ SENTENCE = [
     (SILENT_THAT, "Tell a trace by its tag: `0` can be a trace, or a real word."),
     (STAR, "Tell a trace by its tag: `*` can be a real word."),
     (ASIDE, "Only `-NONE-` marks a trace. Other words stay just as they are spelled."),
+    (ODD, AS_IT_IS),
 ]
 CATEGORY = [
     ("NP", "A label with no `-` or `=` stays as it is."),
@@ -77,12 +94,17 @@ CATEGORY = [
     ("PP-LOC-PRD-2", "Cut at the first hyphen, not the last."),
     ("NP=2", "An index can follow `=` too."),
     ("NP-SBJ=2", "Cut at whichever of `-` and `=` comes first."),
+    ("NP=2-SBJ", "Cut at whichever of `-` and `=` comes first."),
+    ("ADVP|PRT-2", "Only `-` and `=` end a category, so `|` stays."),
+    (",", "A label need not be made of letters."),
     ("PRP$", "Only `-` and `=` end a category, so `$` stays."),
     ("-LRB-", "A label that starts with a hyphen stays whole."),
+    ("-LCB-", "Any label that starts with a hyphen stays whole. Do not list them."),
 ]
 NORMALISE = [
     (CLAUSE, "A tree with nothing to remove comes back the same, with its root."),
     ("((S-TPC (NP-SBJ-1 (NN e-mail)) (VP (VBZ works))))", "Cut every label, but never a word."),
+    ("((NP (NN-HLN Tea)))", "A tag's label is cut too."),
     ("((SBAR (-NONE- 0) (S (VB go))))", "Is a `-NONE-` tag gone from its parent's children?"),
     (ORDER, "A phrase that loses all its children goes too."),
     (
@@ -91,11 +113,13 @@ NORMALISE = [
     ),
     ("((NP (NP (NN tea))))", "A phrase over just one phrase with the same label is one phrase."),
     ("((NP (NP (NN tea)) (PP (IN for) (NP (CD two)))))", "Merge only if there is just one child."),
+    ("((X (X ha)))", "Merge only a phrase with a phrase. A tag stays, whatever its label."),
     (
         "((NP-SBJ (NP (NP-1 (NN tea))) (SBAR (-NONE- *ICH*-2))))",
         "Is the test for a merge made last, on the cut label and the cleaned children?",
     ),
     (ASIDE, "Only `-NONE-` marks a trace. `-LRB-` and `-RRB-` are real brackets, and stay."),
+    (SILENT_THAT, "Tell a trace by its tag: `0` can be a trace, or a real word."),
 ]
 
 

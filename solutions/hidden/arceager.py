@@ -52,6 +52,9 @@ def golds(random: Random) -> Iterator[Case]:
     for number in range(15):
         words, left_out = random_problem(random, 0.2 * (number % 3 == 0))
         yield gold_case(words, random_heads(random, len(words)), left_out, "")
+    for length in (3, 4, 5):  # the first word waits, while each later one becomes a head in turn
+        words = random.choices(WORDS, k=length + 1)
+        yield gold_case(words, [0, *range(3, length + 2), 1], set(), "")
 
 
 HIDDEN = {

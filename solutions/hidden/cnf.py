@@ -14,11 +14,12 @@ from checks.cnf import (
     split_case,
     units_case,
 )
+from checks.fresh_names import ROLES, fresh_case
 from cky_course.grading.cases import Case
 from cky_course.grammar.rule_table import RuleTable
 
-SYMBOLS = ["S", "VP", "NP", "PP", "ADJP"]
-WORDS = ["amber", "brook", "crane", "drift", "ember"]
+SYMBOLS = ["S", "VP", "np", "H1", "@pp"]
+WORDS = ["amber", "Brook", "CRANE", "7", "?"]  # spelling tells neither from the other
 
 
 def random_counts(random: Random, longest: int, cycles: bool = False) -> RuleTable:
@@ -40,13 +41,18 @@ def random_rules(random: Random, longest: int, cycles: bool = False) -> RuleTabl
     return {rule: count / totals[rule[0]] for rule, count in counts.items()}
 
 
+def splitting(random: Random) -> list[Case]:
+    fresh = [fresh_case(random_rules(random, 4), role) for role in ROLES]
+    return fresh + [split_case(random_rules(random, 6)) for _ in range(10)]
+
+
 def joining(random: Random) -> Case:
     rules = random_rules(random, 6)
     return join_case(binarised(rules), rules)
 
 
 def words(random: Random) -> Case:
-    pairs = [(tag, (word,)) for tag in ["NN", "VB", "JJ"] for word in WORDS]
+    pairs = [(tag, (word,)) for tag in ["NN", "VB", "jj"] for word in WORDS]
     return lexicon_case({pair: random.randint(1, 4) for pair in random.sample(pairs, 9)})
 
 
@@ -55,7 +61,7 @@ def several(make: Callable[[Random], Case]) -> Callable[[Random], list[Case]]:
 
 
 HIDDEN = {
-    "split": several(lambda random: split_case(random_rules(random, 6))),
+    "split": splitting,
     "join": several(joining),
     "units": several(lambda random: units_case(random_rules(random, 2))),
     "cycles": several(lambda random: units_case(random_rules(random, 2, cycles=True))),

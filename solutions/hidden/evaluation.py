@@ -11,7 +11,7 @@ from checks import evaluation as public
 from cky_course.grading.cases import Case
 
 PHRASES = ["S", "NP", "VP", "PP"]
-WORDS = ["(N amber)", "(N brook)", "(V drift)", "(D the)", "(P by)"]
+WORDS = ["(N amber)", "(N brook)", "(V drift)", "(D the)", "(P by)", "(, ,)"]
 
 
 def random_tree(random: Random, words: list[str]) -> str:

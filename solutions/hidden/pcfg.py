@@ -15,9 +15,9 @@ from checks.pcfg import (
 )
 from cky_course.grading.cases import Case
 
-PHRASES = ["S", "NP", "VP"]
+PHRASES = ["S", "NP", "NP-SBJ", "VP"]
 TAGS = ["DT", "NN", "PRP$", ","]
-WORDS = ["amber", "brook", "crane", "drift", ","]
+WORDS = ["amber", "Amber", "brook", "crane", "drift", ","]
 
 
 def random_tree(random: Random, depth: int) -> Nested:

@@ -1,26 +1,31 @@
-"""Hidden cases for the relations exercise: random sentences, and the sample under new names."""
+"""Hidden cases for the relations exercise: random sentences, and a test set of their own."""
 
 import string
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 from random import Random
 
 from checks.relations import (
     FEATURES,
-    TARGET,
     candidate_cases,
     example,
-    f1_cases,
     feature_cases,
     file_cases,
     fold_cases,
+    good_enough,
+    parsed,
+    pipeline_case,
     record,
     renamed,
-    respelled,
+    reworded,
 )
 from cky_course.grading.cases import Case
-from cky_course.relations.folder import RelationData, load_relations
+from cky_course.relations.folder import load_relations
+from cky_course.relations.pairs import Pair, key_of
+from cky_course.relations.stand_in import Record
 
-SLACK = 3  # new names and a new order can change an honest pipeline's folds, and so its settings
+TARGET = 80  # F1, with room for an honest pipeline that was lucky on the sample
 PARTS = ["Ida_Roe/PERSON", "Pym/PERSON", "Chad/GPE", "New_Zealand/GPE", "Zenith/ORG", "of", "saw"]
 
 
@@ -39,10 +44,15 @@ def sentences(random: Random) -> Iterator[tuple[str, str]]:
 
 def features(random: Random) -> Iterator[Case]:
     """Most are pairs to tell apart, so that constant features earn little."""
-    for first, second, must_match, _ in FEATURES + FEATURES[:3]:
+    for first, second, must_match, _ in FEATURES:
         letters = alphabet(random)
         first, second = ((renamed(x, letters), *pair) for x, *pair in (first, second))
         yield from feature_cases([(first, second, must_match, "")])
+    gap = [alphabet(random)[:6] for _ in range(8)]
+    for word in gap:
+        first, last = random.sample(["Pym/PERSON", "Chad/GPE"], 2)
+        pair = reworded(" ".join([first, *gap, last]), word, word[::-1])
+        yield from feature_cases([(*pair, False, "")])
     sentence = record("Pym/PERSON Ida_Roe/PERSON Eze/PERSON Chad/GPE Orr/PERSON")
     other = renamed(sentence, alphabet(random))
     yield from feature_cases([(example(sentence, 1), example(other, 1), True, "")])
@@ -62,14 +72,19 @@ def answers(random: Random) -> Iterator[tuple[list[tuple[str, str]], str]]:
         yield [(random.choice(some), random.choice(["Chad", "CHAD", "Fiji"])) for _ in range(8)], ""
 
 
+def unseen() -> tuple[list[Record], set[Pair]]:
+    """The sentences that students do not have, and their nationalities."""
+    lines = Path(__file__).with_name("nationalities.txt").read_text("utf-8").splitlines()
+    rows = [line.split(" | ") for line in lines if not line.startswith("#")]
+    gold = {key_of(pair.split(" = ")) for _, *pairs in rows for pair in pairs}
+    return parsed(tuple(text for text, *_ in rows)), gold
+
+
 def strangers(random: Random) -> Iterator[Case]:
-    data = load_relations("sample")
-    for _ in range(2):
-        letters = alphabet(random)
-        train, test = ([renamed(x, letters) for x in half] for half in (data.train, data.test))
-        random.shuffle(test)
-        gold = {(respelled(person, letters), place) for person, place in data.gold or ()}
-        yield from f1_cases(RelationData("renamed", train, test, gold), TARGET - SLACK)
+    """The same for every seed, since the F1 ranks the class."""
+    test, gold = unseen()
+    judge = partial(good_enough, gold, TARGET, ranked=True)
+    yield pipeline_case(load_relations("sample").train, test, judge)
 
 
 HIDDEN = {

@@ -7,13 +7,19 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from random import Random
 
-from checks.trees import CASES
+from checks.trees import CASES, SIGNS
 from cky_course.grading.cases import Case
 
 PHRASES = ["S", "NP", "NP", "VP", "WHNP"]
 ENDINGS = ["", "", "-SBJ", "-TMP-3", "-4", "=1", "-PRD=2", "=3-1"]
 WORDS = ["(NN amber)", "(JJ well-worn)", "(WP$ whose)", "(POS 's)", "(CD 0)", "(-RRB- -RRB-)"]
 TRACES = ["(-NONE- *)", "(-NONE- *T*-2)", "(-NONE- 0)", "(-NONE- *U*)"]
+CHARACTERS = SIGNS + "aZ7éßЖ€…語"
+
+
+def word(random: Random) -> str:
+    odd = "".join(random.choices(CHARACTERS, k=4))
+    return random.choice([*WORDS, f"(SYM {odd})", f"(NP-HLN {odd})"])
 
 
 def label(random: Random) -> str:
@@ -22,7 +28,7 @@ def label(random: Random) -> str:
 
 def phrase(random: Random, depth: int, is_silent: bool = False) -> str:
     """Unless it is silent, a phrase has a real word somewhere in it."""
-    leaves = TRACES if is_silent else WORDS
+    leaves = TRACES if is_silent else [word(random) for _ in range(6)]
     children = [phrase(random, depth - 1, is_silent) if depth else random.choice(leaves)]
     for _ in range(random.randint(0, 2)):
         if depth and random.random() < 0.6:

@@ -10,13 +10,14 @@ from cky_grader.masters import load_masters
 
 ROOT = Path(__file__).parents[2]
 SOLUTIONS = sorted((ROOT / "solutions").glob("*.ipynb"))
+GIVEN = ("imports", "chain")  # the cells that answers rely on
 
 
 def answers(path, *edits):
     """The names that the imports and answer cells define, after some (old, new) edits."""
     cells = nbformat.read(path, as_version=4).cells
     source = "\n".join(
-        cell.source for cell in cells if cell.id == "imports" or cell.id.endswith("-answer")
+        cell.source for cell in cells if cell.id in GIVEN or cell.id.endswith("-answer")
     )
     for old, new in edits:
         assert source.count(old) == 1, f"{old!r} should be in the solution once"

@@ -30,6 +30,8 @@ SLIPS = {
     "all four in turn": ("parse", "break", "pass", "start again"),
     "heads only": ("gold", " or (front, k) in gold", "", "depends on the front"),
     "root forgotten": ("gold", "range(top)", "range(1, top)", "root, 0"),
+    "up to the front": ("gold", "range(top)", "range(front)", "`k < top`"),
+    "capitals ignored": ("left", f"({FRONT}, {TOP})", f"({FRONT}, {TOP}.lower())", "not of ids"),
     "always reduces": ("gold", "if any(", "if True or any(", "not reason enough"),
     "refusal recorded": ("gold", 'action = "shift"', "pass", 'record "shift"'),
     "features flattened": ("gold", "features.append", "features.extend", "once for each"),

@@ -82,6 +82,7 @@ SLIPS = {
         "changed its input",
     ),
     "list not spliced": ("unbinarise", "extend(child)", "append(list(child))", "well-formed"),
+    "any bar": ("unbinarise", '"|<" in child', '"|" in child', "not `|` alone"),
     "one level only": ("unbinarise", "map(unbinarise, tree)", "tree", "can hold another"),
     "no return": ("chart", "    return chart\n", "", "`return` missing"),
     "no unit rules": ("chart", UNITS, "", "after the words are filled in"),
@@ -140,6 +141,8 @@ SLIPS = {
     "not annotated": ("f1", "[annotate(tree) for tree in trees]", "trees", "Only parent annot"),
     "None forgotten": ("f1", "None if tree is None else ", "", "None stay None"),
     "binarised first": ("f1", "[annotate(tree)", "[annotate(binarise(tree))", "before they are"),
+    "root assumed": ("nbest", "grammar.start", '"TOP"', "need not be TOP"),
+    "every word first": ("nbest", "(words[i], i) if", "(words[i], 0) if", "true position"),
     "worst first": ("nbest", "-pair[0]", "pair[0]", "best first"),
     "never cut": ("nbest", "pair[0])[:n]", "pair[0])", "cut to n"),
     "best children only": (
@@ -217,9 +220,24 @@ def test_a_failure_shows_the_smallest_input_with_both_answers():
     assert [*verdict.inputs, *verdict.exhibits] == ["words", "grammar", "expected", "yours"]
 
 
-def test_a_low_score_fails_on_masc_too():
-    treebank = replace(load_treebank("toy"), name="masc")
-    assert check("cky-plain", lambda trees, sentences: [None], treebank).status == "failed"
+@pytest.fixture
+def masc(monkeypatch):
+    """The toy treebank, standing in for the corpus that earns points."""
+    toy = load_treebank("toy")
+    monkeypatch.setattr("checks.parses.MARKED", ("masc", len(toy.train), len(toy.test)))
+    return replace(toy, name="masc")
+
+
+def test_a_low_score_fails_on_masc_too(masc):
+    assert check("cky-plain", lambda trees, sentences: [None], masc).status == "failed"
+
+
+def test_an_altered_masc_is_only_practice(masc):
+    names = answers(SOLUTION)
+    assert verdict_on("plain", names, masc).passed
+    for altered in replace(masc, train=masc.train + masc.test), replace(masc, test=masc.test * 2):
+        verdict = verdict_on("plain", names, altered)
+        assert verdict.status == "practice" and "altered MASC" in verdict.message
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -231,7 +249,7 @@ def test_the_n_best_by_brute_force_pass(seed):
 
 
 def test_any_of_the_tied_trees_will_do_but_only_once():
-    case = list(cases_for("cky-nbest"))[-1]
+    case = max(cases_for("cky-nbest"), key=lambda case: len(case.inputs["words"]))
     words, grammar, n = case.inputs.values()
     tied = answers(SOLUTION)["n_best"](words, grammar, 2 * n)
     assert case.judge(tied[::-1][:n]).passed

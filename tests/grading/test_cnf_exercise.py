@@ -1,8 +1,10 @@
+from itertools import count
+
 import pytest
 
 from checks.cnf import QUESTIONS, binarised
 from cky_course.grading.feedback import check
-from tests.grading.notebooks import ROOT, checker, slip_test
+from tests.grading.notebooks import ROOT, answers, checker, slip_test
 
 SOLUTION = ROOT / "solutions" / "03-cnf-exercise.ipynb"
 verdict_on = checker(SOLUTION)
@@ -19,7 +21,15 @@ SLIPS = {
     "paid twice": ("split", "children[1:], 1.0", "children[1:], probability", "no choice"),
     "one name a parent": ("split", FRESH, "helper = parent + '+'", "share a name"),
     "spelled alike": ("split", FRESH, "helper = '-'.join(children[1:])", "share a name"),
-    "name in use": ("split", "    result = {}", "    result, taken = {}, set()", "already has"),
+    "name in use": ("split", "    result = {}", "    result, taken = {}, set()", "are symbols"),
+    "symbols only": ("split", "in (parent, *children)", "in [parent]", "are words"),
+    "children only": ("split", "in (parent, *children)", "in children", "are symbols"),
+    "tested once": ("split", 'while f"X{number}" in', 'if f"X{number}" in', "helper"),
+    "short rules split": ("split", "len(children) > 2", "len(children) > 1", "stay as they are"),
+    "helpers by name": ("join", "rules if parent in helpers", "rules if 'H' in parent", "Only `h"),
+    "words by case": ("units", "children[0] not in symbols", "children[0].islower()", "spelled"),
+    "symbols by case": ("cycles", "children[0] not in symbols", "children[0].islower()", "spelled"),
+    "rounded": ("grammar", "{-n / totals[parent]}", "{-n / totals[parent]:.6f}", "not `NP => N"),
     "child lost": ("split", "children[1:], 1.0", "children[2:], 1.0", "gave up"),
     "helpers kept": ("join", "if parent not in helpers", "", "own rules go"),
     "one level": ("join", "spliced(inside[child], inside)", "inside[child]", "hold another"),
@@ -41,11 +51,14 @@ test_a_typical_slip_gets_its_hint = slip_test(verdict_on, SLIPS)
 
 def from_the_left(rules):
     """Right, but unlike the solution: it pairs the first two children, and shares its helpers."""
-    result = {}
+    result, taken = {}, {name for parent, children in rules for name in (parent, *children)}
     for (parent, children), probability in rules.items():
         while len(children) > 2:
-            result[repr(children[:2]), children[:2]] = 1
-            children = (repr(children[:2]), *children[2:])
+            helper = repr(children[:2])
+            while helper in taken:
+                helper += "'"
+            result[helper, children[:2]] = 1
+            children = (helper, *children[2:])
         result[parent, children] = probability
     return result
 
@@ -53,6 +66,29 @@ def from_the_left(rules):
 @pytest.mark.parametrize("split", [from_the_left, binarised])
 def test_any_fresh_names_pass(split):
     assert check("cnf-split", split).passed
+
+
+COUNTER = count()
+NAMINGS = {
+    "numbered": lambda taken: f"H{len(taken)}",
+    "counted across calls": lambda taken: f"helper_{next(COUNTER):03}",
+    "unlikely": lambda taken: "§never§" + "+" * len(taken),
+}
+
+
+@pytest.mark.parametrize("naming", NAMINGS)
+@pytest.mark.parametrize("is_tested", [False, True])
+def test_any_way_of_naming_passes_only_if_each_name_is_tested(naming, is_tested):
+    def fresh_name(taken):
+        name = NAMINGS[naming](taken)
+        while is_tested and name in taken:
+            name += "'"
+        taken.add(name)
+        return name
+
+    names = answers(SOLUTION)
+    names["fresh_name"] = fresh_name
+    assert check("cnf-split", names["split_rules"]).passed == is_tested
 
 
 def test_a_helper_that_leads_back_to_itself_fails():

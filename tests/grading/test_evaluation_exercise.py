@@ -35,6 +35,8 @@ SLIPS = {
     "sets matched": ("counts", MATCHED, "len(wanted & found)", "Sets lose"),
     "gold reused": ("counts", MATCHED, "sum(found[b] for b in wanted)", "only once"),
     "labels always": ("counts", "if labelled else", "if True else", "only the spans"),
+    "wrong default": ("counts", "labelled=True", "labelled=False", "not given"),
+    "rounded": ("scores", "part / whole", "round(part / whole, 2)", "harmonic"),
     "None forgotten": ("counts", "if tree is None", "if False", "can be None"),
     "fractions": ("scores", "ratio(100 * matched, gold)", "ratio(matched, gold)", "percentages"),
     "P and R swapped": (

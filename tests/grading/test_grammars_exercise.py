@@ -28,6 +28,7 @@ SLIPS = {
     "never first": ("signatures", '"first" if is_first else ', "", "is `first`"),
     "capital suffix": ("signatures", "suffix.lower()", "suffix", "lower case"),
     "only once": ("unknown", "<= rare", "== 1", "exactly `rare`"),
+    "first by spelling": ("unknown", "position == 0", "word == sentence[0][0]", "by position"),
     "no position": ("unknown", "position == 0", "False", "first word"),
     "counts' keys": ("interpolate", "{**counts, **prior}", "counts", "only the prior"),
     "prior's keys": ("interpolate", "{**counts, **prior}", "prior", "only the counts"),
@@ -50,13 +51,12 @@ def sample():
 
 
 def f1_verdict(treebank, *edits):
-    names = answers(SOLUTION, *edits)
-    exec(next(c.source for c in nbformat.read(SOLUTION, 4).cells if c.id == "chain"), names)
-    return check("grammars-f1", names["build_grammar"], treebank)
+    return check("grammars-f1", answers(SOLUTION, *edits)["build_grammar"], treebank)
 
 
-def test_only_masc_earns_points_and_a_leaderboard_entry(sample):
+def test_only_masc_earns_points_and_a_leaderboard_entry(sample, monkeypatch):
     seen = replace(sample, test=sample.train[:40])
+    monkeypatch.setattr("checks.parses.MARKED", ("masc", len(seen.train), len(seen.test)))
     practice, marked = f1_verdict(seen), f1_verdict(replace(seen, name="masc"))
     assert (practice.status, practice.metric) == ("practice", None)
     assert marked.passed and marked.metric > 75

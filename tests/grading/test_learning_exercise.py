@@ -47,6 +47,8 @@ SLIPS = {
     "changes": ("update", "weights.get((feature, right), 0) + 1", "1", "not the changes"),
     "always": ("update", "if guess == right", "if False", "changes nothing"),
     "in place": ("update", "new = {}", "new = weights", "changed its input"),
+    "all weights": ("update", "new = {}", "new = dict(weights)", "only the weights that change"),
+    "b1 is the last": ("features", "buffer[1]", "buffer[-1]", "b1 next to b0"),
     "any mark": ("scored", "not all(", "not any(", "One character"),
     "not a letter": ("scored", PUNCTUATION, "not c.isalnum()", "a symbol"),
     "only Po": ("scored", '.startswith("P")', ' == "Po"', "Every category"),
@@ -62,7 +64,6 @@ test_a_typical_slip_gets_its_hint = slip_test(verdict_on, SLIPS)
 
 
 def test_other_correct_answers_pass():
-    assert verdict_on("update", ("new = {}", "new = dict(weights)")).passed
     assert verdict_on("features", ('{has_head}",\n    ]', '{has_head}",\n    ][::-1]')).passed
 
 

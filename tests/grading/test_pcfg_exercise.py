@@ -30,6 +30,12 @@ SLIPS = {
     "grand total": ("estimate", SHARE, "totals.total()", "its own total"),
     "rules, not uses": ("estimate", "+= count", "+= 1", "whatever its count"),
     "total overwritten": ("estimate", "+= count", "= count", "sum of its parent's"),
+    "totals again": (
+        "estimate",
+        SHARE,
+        "sum(n for other, n in counts.items() if other[0] == rule[0])",
+        "just once",
+    ),
     "added": ("probability", "math.prod", "sum", "multiplied"),
     "logarithm": ("probability", "pcfg.get(rule, 0)", "math.log(pcfg[rule])", "not a logarithm"),
     "no repeats": (

@@ -1,3 +1,4 @@
+from itertools import compress, repeat
 from pathlib import Path
 from random import Random
 from runpy import run_path
@@ -8,19 +9,20 @@ import pytest
 from checks.relations import QUESTIONS, TARGET, f1_cases
 from cky_course import InputError, load_relations, prepare_relations, score_pairs
 from cky_course.grading.calling import call
-from cky_course.grading.cases import judge
+from cky_course.grading.cases import judge, try_case
 from cky_course.relations.analysis import baselines
-from cky_course.relations.pairs import pairs_csv, scan_pairs
+from cky_course.relations.pairs import key_of, pairs_csv, scan_pairs
 from cky_course.relations.sentences import sentences_from
 from tests.grading.notebooks import ROOT, answers, checker, slip_test
 
 SOLUTION = ROOT / "solutions" / "09-relations-exercise.ipynb"
-HIDDEN = run_path(str(ROOT / "solutions" / "hidden" / "relations.py"))["HIDDEN"]
+HIDDEN = run_path(str(ROOT / "solutions" / "hidden" / "relations.py"))
 small_verdict_on = checker(SOLUTION)
 
 
 def verdicts(cases, function):
-    return [judge(case, call(function, case.arguments, case.seconds)) for case in cases]
+    tries = (try_case(case, lambda c: call(function, c.arguments, c.seconds)) for case in cases)
+    return [judge(case, outcome) for case, outcome in tries]
 
 
 def verdict_on(question, *edits):
@@ -43,6 +45,7 @@ SLIPS = {
     "zipped": ("candidates", EVERY, "for person, place in zip(people, places)", "each place"),
     "any entity": ("candidates", '== "GPE"', '!= "PERSON"', "Only a PERSON"),
     "no words": ("features", "for i in gap]", "for i in ()]", "words between"),
+    "ends of the gap": ("features", "for i in gap]", "for i in [*gap][-3:]]", "however far"),
     "names kept": ("features", MASK, "pass", "name"),
     "own name only": (
         "features",
@@ -81,9 +84,53 @@ def test_the_target_is_well_above_the_baselines():
     assert max(scores) < TARGET - 8
 
 
-def test_remembered_answers_fail_once_people_are_renamed():
+def hidden_verdict(extract):
+    (verdict,) = verdicts(HIDDEN["HIDDEN"]["f1"](Random(0)), extract)
+    return verdict
+
+
+def masked(sentence):
+    people = [range(x["start"], x["end"]) for x in sentence["entities"] if x["label"] == "PERSON"]
+    return tuple(w for i, w in enumerate(sentence["tokens"]) if not any(i in x for x in people))
+
+
+def test_only_the_unseen_sentences_give_a_leaderboard_entry():
+    extract = answers(SOLUTION)["extract"]
+    assert verdict_on("f1").metric is None
+    assert (verdict := hidden_verdict(extract)).passed and verdict.metric > 90
+
+
+def test_the_unseen_sentences_are_new_and_well_labelled():
+    data, (test, gold), names = load_relations(), HIDDEN["unseen"](), answers(SOLUTION)
+    assert not {*map(masked, test)} & {*map(masked, data.train + data.test)}
+    assert len(gold) >= 70 and gold < {*map(key_of, names["mentions"](test)[0])}
+    rules = baselines(sentences_from(test)).values()
+    assert max(score_pairs(gold, found).f1 for found in rules) < HIDDEN["TARGET"] - 8
+
+
+def test_remembered_answers_fail():
     text = pairs_csv(load_relations().gold)
-    assert {v.metric for v in verdicts(HIDDEN["f1"](Random(0)), lambda *_: text)} == {0}
+    (public,) = verdicts(f1_cases(load_relations()), lambda *_: text)
+    assert public.status == "failed" and "label reversed" in public.message
+    assert hidden_verdict(lambda *_: text).metric == 0
+
+
+def test_a_look_up_by_sentence_fails_even_with_a_rule_to_fall_back_on():
+    data, mentions = load_relations(), answers(SOLUTION)["mentions"]
+    table = {masked(x): [key_of(p) in data.gold for p in mentions([x])[0]] for x in data.test}
+
+    def look_up(train, test):
+        rows = ((mentions([x])[0], table.get(masked(x), repeat(True))) for x in test)
+        return pairs_csv({pair for row in rows for pair in compress(*row)})
+
+    assert score_pairs(data.gold, scan_pairs(look_up([], data.test), "q3.csv")).f1 == 100
+    assert hidden_verdict(look_up).status == "failed"
+
+
+def test_an_altered_sample_is_only_practice():
+    data = load_relations()
+    altered = data._replace(test=data.test[:-1])
+    assert verdicts(f1_cases(altered), answers(SOLUTION)["extract"])[0].status == "practice"
 
 
 def test_the_file_is_written_only_on_request_and_from_a_folder(tmp_path, monkeypatch):

@@ -27,6 +27,8 @@ def test_the_solution_agrees_with_the_package_on_the_whole_sample():
 TRACE = '[] if tree.label() == "-NONE-"'
 SLIPS = {
     "letters only": ("tokens", r"[^\s()]+", r"\w+", "Only brackets and white space"),
+    "a whitelist": ("tokens", r"[^\s()]+", r"[\w$'*.,-]+", "not which may be in one"),
+    "printable ASCII": ("tokens", r"[^\s()]+", "[!-'*-~]+", "not which may be in one"),
     "spaces only": ("tokens", r"[^\s()]+", "[^ ()]+", "tabs and newlines"),
     "brackets run together": ("tokens", "[()]|", "[()]+|", "touch each other"),
     "root unnamed": ("read", 'Tree("TOP", [])', 'Tree("", [])', '"TOP"'),
@@ -54,6 +56,7 @@ SLIPS = {
     ),
     "never merged": ("normalise", "len(children) == 1", "False", "is one phrase"),
     "always merged": ("normalise", "len(children) == 1 and ", "", "just one child"),
+    "tag merged": ("normalise", " and not isinstance(only[0], str)", "", "A tag stays"),
     "merged too early": ("normalise", "len(children) == 1", "len(tree) == 1", "made last"),
 }
 
@@ -69,6 +72,7 @@ def test_other_correct_answers_pass():
 def test_a_borrowed_class_method_or_cached_function_is_flagged(tmp_path):
     borrowed = {
         "read-answer": "def read_trees(text):\n    return [Tree.fromstring(text)]",
+        "oneline-answer": "one_line = lambda tree: f'({tree[0].pformat(margin=10**9)})'",
         "category-answer": "from cky_course.trees.normalise import category",
     }
     notebook = nbformat.read(SOLUTION, as_version=4)
@@ -77,4 +81,4 @@ def test_a_borrowed_class_method_or_cached_function_is_flagged(tmp_path):
     nbformat.write(notebook, path := tmp_path / SOLUTION.name)
     result = grade_notebook(path, load_masters(SOLUTION.parent), sandbox=False)
     flagged = {mark.question for mark in result.marks if mark.status == "flagged"}
-    assert flagged == {"trees-read", "trees-category", "trees-normalise"}
+    assert flagged == {"trees-read", "trees-oneline", "trees-category", "trees-normalise"}

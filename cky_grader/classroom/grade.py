@@ -1,6 +1,5 @@
 """From a class's submissions to a folder of grades."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby
@@ -8,50 +7,71 @@ from pathlib import Path
 
 from cky_course.files import InputError, write_texts
 from cky_grader.cells import cells_in
-from cky_grader.classroom import exports, marks, pages
+from cky_grader.classroom import exports, marks, pages, summary
+from cky_grader.classroom.folder import SETTINGS, Folder, open_folder
 from cky_grader.classroom.grades import Grade, class_grades
 from cky_grader.classroom.leaderboard import leaderboard_table
-from cky_grader.classroom.runs import class_seed, run_all
+from cky_grader.classroom.roster import HANDED_IN, Roster, read_roster
+from cky_grader.classroom.runs import FORMAT, run_all
 from cky_grader.classroom.submissions import File, find_submissions
 from cky_grader.classroom.text import csv_text, file_name, utf8
+from cky_grader.classroom.upgrade import upgrade
 from cky_grader.masters import Master, load_masters
 from cky_grader.notebook import check_ready
 from cky_grader.submission import recognise
 
-SETTINGS = "class.json"
-REMADE = ("feedback/*.html", "written/*.html", "canvas/*.csv", "moodle/*.csv")
+FROZEN = "an old result: the notebook was not kept, so it has not been regraded"
 
 
 def grade_class(
     source: Path, out: Path, solutions: Path, seed: int | None, sandbox: bool, jobs: int
 ) -> list[str]:
     """Write everything in `out`, and return a summary in lines."""
-    _check_output(source, out)
+    _check_places(source, out)
     submissions = find_submissions(source)
     masters = load_masters(solutions)
-    files = [file for own in submissions.values() for file in own]
-    check_ready(_handed_in(files, masters), sandbox)
-    marks.read_sheet(out / "marks.csv")  # a slip in it should not wait for the end of a long run
-    out.mkdir(parents=True, exist_ok=True)
-    seed = class_seed(out / SETTINGS, seed)
-    runs = run_all(files, masters, out / "results", seed, sandbox, jobs)
-    grades = class_grades(
-        {student: [runs[file] for file in own] for student, own in submissions.items()},
-        {name: master.max_points for name, master in masters.items()},
-    )
-    # Read again, since the instructor may have gone on marking meanwhile.
-    sheet, unowned = marks.merge(marks.read_sheet(out / "marks.csv"), grades)
-    _write(out, {"marks.csv": sheet, **dict(_reports(grades, masters))})
-    # Last, as its top line takes a while the first time, and the grades need not wait for that.
-    board = csv_text(leaderboard_table(grades, masters, out / "results"))
-    write_texts({out / "leaderboard.csv": utf8(board)})
-    summary = [f"{n:4}  {status}" for status, n in Counter(g.status for g in grades).most_common()]
-    # It may be a bonus, or 75 for 7.5.
-    if over := [g.student.name for g in grades if (g.total.given or 0) > g.total.max_points]:
-        summary.append(f"The total is more than the maximum for {', '.join(over)}.")
-    if unowned:
-        summary.append(f"The last {unowned} row(s) of marks.csv match no submission, and are kept.")
-    return [*summary, f"Grades are in {out / 'grades.csv'}. Type your marks in marks.csv there."]
+    with open_folder(out) as folder:
+        sheet = marks.read_sheet(out / "marks.csv")
+        if folder.format < FORMAT:
+            upgrade(folder)
+        roster = read_roster(out)
+        before = roster.runs
+        earlier = _grades(roster, masters, sheet)
+        marks.check_our_cells(sheet, earlier)  # a slip should not wait for the end of a long run
+        kept = roster.notebooks()
+        files = [*kept, *(file for own in submissions.values() for file in own)]
+        check_ready(_handed_in(files, masters), sandbox)
+        folder.seed = folder.seed if seed is None else seed
+        folder.save()
+
+        runs = run_all(files, masters, out / "results", folder.seed, sandbox, jobs)
+        roster.refresh(runs[file] for file in kept)
+        for student, own in submissions.items():
+            roster.add(student, {file: runs[file] for file in own})
+
+        # Read again, since the instructor may have gone on marking meanwhile.
+        sheet = marks.read_sheet(out / "marks.csv")
+        grades = _grades(roster, masters, sheet)
+        marks.check_our_cells(sheet, [*grades, *earlier])
+        text, unowned = marks.merge(sheet, grades)
+        write_texts({out / "marks.csv": utf8(text)})
+        roster.save()
+        _publish(folder, grades, masters)
+    download = {student: [runs[file] for file in own] for student, own in submissions.items()}
+    return [
+        *summary.about_grades(grades),
+        *summary.about_roster(before, download, roster),
+        *summary.about_folder(folder, unowned),
+    ]
+
+
+def _check_places(source: Path, out: Path) -> None:
+    if out.resolve().is_relative_to(source.resolve()):
+        raise InputError(f"{out} is among the submissions. Name a folder outside {source}.")
+    if source.resolve().is_relative_to((out / HANDED_IN).resolve()):
+        raise InputError(f"`grade` keeps its own copies in {out / HANDED_IN}. Name a download.")
+    if (out / "grades.csv").exists() and not (out / SETTINGS).exists():
+        raise InputError(f"{out} holds grades but no {SETTINGS}. Name a new folder.")
 
 
 def _handed_in(files: list[File], masters: dict[str, Master]) -> dict[str, Master]:
@@ -62,12 +82,24 @@ def _handed_in(files: list[File], masters: dict[str, Master]) -> dict[str, Maste
     return {name: masters[name] for name in names}
 
 
-def _check_output(source: Path, out: Path) -> None:
-    if out.resolve().is_relative_to(source.resolve()):
-        raise InputError(f"{out} is among the submissions. Name a folder outside {source}.")
-    ours = (*REMADE, "grades.csv", "leaderboard.csv")
-    if not (out / SETTINGS).exists() and any(any(out.glob(pattern)) for pattern in ours):
-        raise InputError(f"{out} holds grades but no {SETTINGS}. Name a new folder.")
+def _grades(roster: Roster, masters: dict[str, Master], sheet: marks.Sheet) -> list[Grade]:
+    maxima = {name: master.max_points for name, master in masters.items()}
+    grades = class_grades(roster.runs, maxima, sheet.has_total)
+    for grade in grades:
+        if roster.is_frozen(grade.student, grade.run):
+            grade.notes.append(FROZEN)
+        if grade.student.doubt:
+            grade.notes.append(f"not in the LMS files: {grade.student.doubt}")
+    return grades
+
+
+def _publish(folder: Folder, grades: list[Grade], masters: dict[str, Master]) -> None:
+    reports = dict(_reports(grades, masters))
+    folder.withdraw_all_but(reports)
+    folder.write(reports)
+    # Last, as a top line takes a while the first time, and the grades need not wait for that.
+    board = leaderboard_table(grades, masters, folder.path / "results")
+    folder.write({"leaderboard.csv": csv_text(board)})
 
 
 def _reports(grades: list[Grade], masters: dict[str, Master]) -> Iterator[tuple[str, str]]:
@@ -75,20 +107,10 @@ def _reports(grades: list[Grade], masters: dict[str, Master]) -> Iterator[tuple[
     for student, own in groupby(grades, lambda grade: grade.student):
         yield f"feedback/{file_name(student.name)}.html", pages.feedback_page(list(own))
     for name, master in masters.items():
-        # An empty cell could erase a grade in the LMS, so those without a score are left out.
-        if scored := [g for g in grades if g.assignment == name and g.score is not None]:
-            yield f"canvas/{name}.csv", csv_text(exports.canvas_table(scored))
-            yield f"moodle/{name}.csv", csv_text(exports.moodle_table(scored))
-            if master.written:
-                yield f"written/{name}.html", pages.written_page(name, master.written, scored)
-
-
-def _write(out: Path, texts: dict[str, str]) -> None:
-    for name in texts:
-        (out / name).parent.mkdir(exist_ok=True)
-    write_texts({out / name: utf8(text) for name, text in texts.items()})
-    # Matched by identity, because some file systems respell accented names.
-    written = {(out / name).stat().st_ino for name in texts}
-    for path in [path for pattern in REMADE for path in out.glob(pattern)]:
-        if path.stat().st_ino not in written:
-            path.unlink()
+        scored = [grade for grade in grades if grade.assignment == name and grade.score is not None]
+        if scored and master.written:
+            yield f"written/{name}.html", pages.written_page(name, master.written, scored)
+        # An empty cell could erase a grade in the LMS, so the other students get no row at all.
+        if final := [grade for grade in scored if grade.can_be_exported]:
+            yield f"canvas/{name}.csv", csv_text(exports.canvas_table(final))
+            yield f"moodle/{name}.csv", csv_text(exports.moodle_table(final))

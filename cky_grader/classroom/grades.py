@@ -1,16 +1,16 @@
 """One grade for each student and assignment, from the automatic marks and the instructor's."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from cky_grader.classroom.runs import Run
-from cky_grader.classroom.submissions import Student
+from cky_grader.classroom.students import Student
 from cky_grader.classroom.text import digest
 from cky_grader.results import Result
 
 TOTAL = "total"  # stands for a question, so that the instructor can set a whole score
-UNGRADED = "could not be graded"
+GRADED, UNGRADED = "graded", "could not be graded"
 
 
 @dataclass
@@ -59,11 +59,24 @@ class Grade:
             "changed since marked": any(item.is_stale for item in [self.total, *still_open]),
             "several copies": self.has_copies and self.total.given is None,
         }
-        return "; ".join(name for name, holds in concerns.items() if holds) or "graded"
+        return "; ".join(name for name, holds in concerns.items() if holds) or GRADED
+
+    @property
+    def is_settled(self) -> bool:
+        return self.status == GRADED
+
+    @property
+    def can_be_exported(self) -> bool:
+        """An LMS shows any score as final, and to whoever has the identifier."""
+        return self.is_settled and not self.student.doubt
 
 
-def class_grades(runs: Mapping[Student, list[Run]], maxima: Mapping[str, float]) -> list[Grade]:
-    """Everyone gets a grade for what the class was set, and for whatever else they handed in."""
+def class_grades(
+    runs: Mapping[Student, list[Run]],
+    maxima: Mapping[str, float],
+    has_total: Callable[[Student, str], bool],
+) -> list[Grade]:
+    """Everyone gets a grade for what the class was set, and whatever else they have a claim to."""
     handed_in = {s: {run.result.assignment for run in own} - {""} for s, own in runs.items()}
     counts = Counter(name for names in handed_in.values() for name in names)
     # One student's wrong notebook must not leave all the others a missing assignment.
@@ -71,7 +84,8 @@ def class_grades(runs: Mapping[Student, list[Run]], maxima: Mapping[str, float])
     return [
         grade_for(student, name, own, maxima.get(name, 0))
         for student, own in runs.items()
-        for name in sorted(was_set | handed_in[student])
+        for name in sorted(was_set | counts.keys())
+        if name in was_set or name in handed_in[student] or has_total(student, name)
     ]
 
 
@@ -84,7 +98,7 @@ def grade_for(student: Student, assignment: str, runs: list[Run], max_points: fl
         unused = (other for other in runs if other.result.assignment in ("", assignment))
         notes += [f"not used: {other.file}" for other in unused if other is not run]
     total = Item(TOTAL, max_points, None, run.version)
-    has_copies = len({copy.version for copy in copies}) > 1
+    has_copies = run.may_be_outdated or len({copy.version for copy in copies}) > 1
     return Grade(student, assignment, run, total, list(_items(run)), notes, has_copies)
 
 
@@ -104,5 +118,8 @@ def _items(run: Run) -> Iterator[Item]:
         is_flagged = mark.status == "flagged"
         yield Item(mark.question, mark.max_points, mark.points, run.version, None, is_flagged)
     for answer in run.result.written:
-        automatic = None if answer.text.strip() else 0
-        yield Item(answer.question, answer.max_points, automatic, digest(answer.text), answer.text)
+        automatic = 0 if answer.is_empty else None
+        # Outputs differ from run to run, so they stand for the answer only if it has no words.
+        is_wordless = not answer.text and not answer.is_empty
+        version = digest(answer.evidence, answer.elsewhere) if is_wordless else digest(answer.text)
+        yield Item(answer.question, answer.max_points, automatic, version, answer.text)

@@ -2,24 +2,30 @@
 
 Spreadsheets turn a student called 007 into 7, so rows are told apart by an `id` that they leave
 alone. Whatever the instructor typed is written back, even if its submission has gone.
+Each row repeats our own figures in `as_written`, so that we can tell if one was typed over.
 """
 
 import csv
 import io
 import re
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from cky_course.files import InputError, read_text
-from cky_grader.classroom.grades import Grade, Item
+from cky_grader.classroom.grades import TOTAL, Grade, Item
+from cky_grader.classroom.students import Student
 from cky_grader.classroom.text import csv_text, digest, number, unguarded
 
 Row = dict[str, str]
-THEIRS = ("points", "comment")
+THEIRS, OURS = ("points", "comment"), ("automatic", "max_points")
 COLUMNS = (
-    *("assignment", "question", "student", "answer", "automatic", "max_points"),
-    *(*THEIRS, "version", "id"),
+    *("assignment", "question", "student", "answer", *OURS),
+    *(*THEIRS, "version", "id", "as_written"),
 )
+NUMBER = re.compile(r"(\d+[.,]?\d*|[.,]\d+)([Ee][+-]0\d)?")
+DATE = re.compile(r"(\d\d?)(?:[-. ]+[^\W\d]{3}\.?|[./]\d\d?[./]\d+)")  # 01. Mai, made from 1.5
+ROUNDING = 0.0051  # a spreadsheet saves what it shows, which is often two decimals
 LONGEST_ANSWER = 2000  # the pages in written/ have the rest
 
 
@@ -29,61 +35,111 @@ class Sheet:
     rows: dict[str, Row] = field(default_factory=dict)  # by id; only those that were typed in
     columns: list[str] = field(default_factory=lambda: list(COLUMNS))
     delimiter: str = ","
+    untyped: list[Row] = field(default_factory=list)  # the rest
+
+    def has_total(self, student: Student, assignment: str) -> bool:
+        return row_id(student.name, assignment, TOTAL) in self.rows
 
 
 def read_sheet(path: Path) -> Sheet:
     sheet = Sheet(path)
+    header, sheet.delimiter = _scan(path, ("id", *THEIRS), lambda row: _add(sheet, row))
+    sheet.columns += [name for name in header if name not in COLUMNS]
+    return sheet
+
+
+def read_rows(path: Path, required: Collection[str]) -> list[Row]:
+    """Any table of ours, as a spreadsheet may have saved it."""
+    rows: list[Row] = []
+    _scan(path, required, rows.append)
+    return rows
+
+
+def _scan(
+    path: Path, required: Collection[str], take: Callable[[Row], None]
+) -> tuple[list[str], str]:
+    """Hand over each row, and put its line in any error. Returns the header and the delimiter."""
     if not path.exists():
-        return sheet
+        return [], ","
     try:
         text = read_text(path)
     except InputError:
         raise InputError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
-    sheet.delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
-    reader = csv.reader(io.StringIO(text), delimiter=sheet.delimiter, strict=True)
+    delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
     lines = ([unguarded(cell.strip()) for cell in line] for line in reader if "".join(line).strip())
     try:
         header = [name.lower() if name.lower() in COLUMNS else name for name in next(lines, [])]
         header = [name or f"column {place}" for place, name in enumerate(header, 1)]
-        if not {"id", *THEIRS} <= set(header) or len(set(header)) < len(header):
-            raise InputError("the first row must name the columns once each: id, points, comment")
-        sheet.columns += [name for name in header if name not in COLUMNS]
+        if not set(required) <= set(header) or len(set(header)) < len(header):
+            names = ", ".join(required)
+            raise InputError(f"the first row must name the columns once each: {names}")
         for cells in lines:
-            if any(cells[len(header) :]) or len(cells) <= header.index("id"):
+            if any(cells[len(header) :]) or "id" in header[len(cells) :]:
                 raise InputError("the cells do not match the columns. Is a comma not in quotes?")
-            _add(sheet, dict.fromkeys(sheet.columns, "") | dict(zip(header, cells)))
+            take(dict.fromkeys([*COLUMNS, *header], "") | dict(zip(header, cells)))
     except (InputError, csv.Error) as error:
         raise InputError(f"{path}, line {reader.line_num}: {error}") from None
-    return sheet
+    return header, delimiter
 
 
 def _add(sheet: Sheet, row: Row) -> None:
-    if not any(row[name] for name in sheet.columns if name in THEIRS or name not in COLUMNS):
+    if not any(cell for name, cell in row.items() if name in THEIRS or name not in COLUMNS):
+        sheet.untyped.append(row)
         return
-    _points(row)
+    if row["points"] and _number(row["points"]) is None:
+        raise InputError(f"the points, {row['points']!r}, should be a number such as 0 or 1.5")
     if not re.fullmatch("r[0-9a-f]{12}", row["id"]):
         raise InputError("this row has no proper id. Type in the rows that `grade` wrote.")
     if sheet.rows.setdefault(row["id"], row) != row:
         raise InputError(f"{row['student']} has two different rows for {row['question']}")
 
 
-def _points(row: Row) -> float | None:
+def _number(cell: str) -> float | None:
     """No mark is in the thousands, so a comma can only be a decimal one."""
-    if not re.fullmatch(r"((\d+[.,]?\d*|[.,]\d+)([Ee][+-]0\d)?)?", row["points"]):
-        raise InputError(f"the points, {row['points']!r}, should be a number such as 0 or 1.5")
-    return float(row["points"].replace(",", ".")) if row["points"] else None
+    return float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else None
+
+
+def check_our_cells(sheet: Sheet, grades: list[Grade]) -> None:
+    """Refuse a mark that the next sheet would erase.
+
+    A row with no `as_written` is taken to have been written for the last of `grades` that has it.
+    """
+    last = {row["id"]: row["as_written"] for row in (_row(*pair) for pair in _pairs(grades))}
+    slips = []
+    for row in [*sheet.rows.values(), *sheet.untyped]:
+        written = row["as_written"] or last.get(row["id"], "")
+        for column, figure in zip(OURS, re.findall(r"\[(.*?)\]", written)):
+            cell = row[column]
+            # A total's maximum comes from today's master, which may have changed.
+            is_known = row["as_written"] or (column, row["question"]) != ("max_points", TOTAL)
+            if is_known and cell and not (_shows(cell, figure) or _shows(cell, row["points"])):
+                slips.append(f"{cell!r} under `{column}` for {row['student']}, {row['question']}")
+    if slips:
+        raise InputError(
+            f"{sheet.path} has {len(slips)} cell(s) that `grade` did not write, and would erase: "
+            f"{'; '.join(slips[:5])}. Put your marks under `points`, and empty those cells."
+        )
+
+
+def _shows(cell: str, figure: str) -> bool:
+    """Whether the cell holds this figure, however a spreadsheet has formatted it."""
+    if date := DATE.fullmatch(cell):
+        return figure.startswith(f"{int(date[1])}.")
+    shown, value = _number(cell), _number(figure)
+    return shown is not None and value is not None and abs(shown - value) <= ROUNDING
 
 
 def merge(sheet: Sheet, grades: list[Grade]) -> tuple[str, int]:
     """Put the marks into the grades. Returns the new sheet, and how many rows found no owner."""
-    pairs = [(grade, item) for grade in grades for item in [*grade.questions, grade.total]]
+    pairs = _pairs(grades)
     pairs.sort(key=lambda pair: (pair[1].answer is None, pair[0].assignment, pair[1].question))
-    _check_alignment(sheet, {_id(g.student.name, g.assignment, i.question) for g, i in pairs})
+    _check_alignment(sheet, {row_id(g.student.name, g.assignment, i.question) for g, i in pairs})
     left, rows = dict(sheet.rows), []
     for grade, item in pairs:
         row = _row(grade, item)
         if old := left.pop(row["id"], None):
-            item.given, item.comment = _points(old), old["comment"]
+            item.given, item.comment = _number(old["points"]), old["comment"]
             if item.given is not None:
                 if item.given > item.max_points > 0 and item is not grade.total:
                     raise InputError(
@@ -101,7 +157,7 @@ def merge(sheet: Sheet, grades: list[Grade]) -> tuple[str, int]:
 def _check_alignment(sheet: Sheet, ids: set[str]) -> None:
     """Sorting only some of the columns would give one student's marks to another."""
     for row in sheet.rows.values():
-        named = _id(row["student"], row["assignment"], row["question"])
+        named = row_id(row["student"], row["assignment"], row["question"])
         if named != row["id"] and named in ids:
             raise InputError(
                 f"{sheet.path}: the row of {row['student']} for {row['question']} has the id of "
@@ -109,7 +165,11 @@ def _check_alignment(sheet: Sheet, ids: set[str]) -> None:
             )
 
 
-def _id(student: str, assignment: str, question: str) -> str:
+def _pairs(grades: list[Grade]) -> list[tuple[Grade, Item]]:
+    return [(grade, item) for grade in grades for item in [*grade.questions, grade.total]]
+
+
+def row_id(student: str, assignment: str, question: str) -> str:
     return f"r{digest(student, assignment, question)}"
 
 
@@ -122,5 +182,6 @@ def _row(grade: Grade, item: Item) -> Row:
         "automatic": number(item.automatic),
         "max_points": number(item.max_points),
         "version": f"v{item.version[:12]}",
-        "id": _id(grade.student.name, grade.assignment, item.question),
+        "id": row_id(grade.student.name, grade.assignment, item.question),
+        "as_written": f"[{number(item.automatic)}] of [{number(item.max_points)}]",
     }

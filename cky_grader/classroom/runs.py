@@ -4,42 +4,31 @@ import hashlib
 import json
 import secrets
 import tempfile
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from joblib import Parallel, delayed
 
 from cky_course.files import InputError, read_json, write_text
 from cky_course.progress import progress
-from cky_grader.classroom.submissions import File
+from cky_grader.classroom.files import File
 from cky_grader.classroom.text import digest
 from cky_grader.notebook import Master, grade_notebook
 from cky_grader.results import Mark, Result, WrittenAnswer
 
-FORMAT = 1
+FORMAT = 2  # of the folder of grades, and of each record in it
 
 
 class Run(NamedTuple):
     file: str
     version: str  # of the file's contents
     result: Result
+    may_be_outdated: bool = False  # whether the student has since sent only what cannot be read
 
 
 def fresh_seed() -> int:
     return secrets.randbelow(10**9)
-
-
-def class_seed(path: Path, wanted: int | None) -> int:
-    """A class keeps its seed, so that a late notebook meets the same hidden cases as the rest."""
-    if path.exists():
-        stored = read_json(path)
-        if not (isinstance(stored, dict) and stored.get("format") == FORMAT and "seed" in stored):
-            raise InputError(f"{path} is damaged, or from another version of cky-course")
-        wanted = stored["seed"] if wanted is None else wanted
-    seed = fresh_seed() if wanted is None else wanted
-    write_text(path, json.dumps({"format": FORMAT, "seed": seed}) + "\n")
-    return seed
 
 
 def run_all(
@@ -79,14 +68,19 @@ def _run(
         return version, grade_notebook(path, masters, seed=seed, sandbox=sandbox)
 
 
+def result_from(record: dict[str, Any]) -> Result:
+    """The inverse of `asdict`."""
+    own = {field.name: record[field.name] for field in fields(Result) if field.name in record}
+    own["marks"] = [Mark(**mark) for mark in record["marks"]]
+    own["written"] = [WrittenAnswer(**answer) for answer in record["written"]]
+    return Result(**own)
+
+
 def _stored(path: Path, stamps: dict[str, str]) -> Result | None:
     """A result that is absent, damaged or out of date is simply made again."""
     try:
         record = read_json(path)
-        if (record.pop("format"), record.pop("stamp")) != (FORMAT, stamps[record["assignment"]]):
-            return None
-        record["marks"] = [Mark(**mark) for mark in record["marks"]]
-        record["written"] = [WrittenAnswer(**answer) for answer in record["written"]]
-        return Result(**record)
+        is_current = (record["format"], record["stamp"]) == (FORMAT, stamps[record["assignment"]])
+        return result_from(record) if is_current else None
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return None

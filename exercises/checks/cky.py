@@ -9,6 +9,7 @@ from nltk import Tree
 from checks.charts import WIDTHS, as_dicts, same_chart
 from checks.parses import SMOOTH, batch_case, exact_case, f1_case
 from checks.ranking import n_best_case
+from checks.top_line import LATENT_PARSER
 from cky_course.cky.parser import CKYParser
 from cky_course.grading.cases import Case, same_tree
 from cky_course.grammar.lexicon import Lexicon
@@ -237,3 +238,4 @@ QUESTIONS: dict[str, Callable[..., Iterable[Case]]] = {
     "f1": f1_cases,
     "nbest": n_best_cases,
 }
+TOP_LINES = {"f1": LATENT_PARSER}

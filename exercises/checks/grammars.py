@@ -10,6 +10,7 @@ from typing import Any
 from nltk import Tree
 
 from checks.parses import SMOOTH, f1_case
+from checks.top_line import LATENT_PARSER
 from cky_course.cky.parser import CKYParser
 from cky_course.evaluation.trials import grammar_from_data, parses_of
 from cky_course.files import InputError
@@ -171,3 +172,4 @@ QUESTIONS: dict[str, Callable[..., Iterable[Case]]] = {
     "guess": partial(cases, guess_case, GUESS),
     "f1": f1_cases,
 }
+TOP_LINES = {"f1": LATENT_PARSER}

@@ -1,88 +1,29 @@
-"""The class level, with a stand-in for the grader: each "notebook" spells out its own result."""
+"""The class level, with the stand-in grader of `classes`."""
 
 import csv
 import json
-import zipfile
+import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 import cky_course
-from cky_grader.classroom import grade as grading
-from cky_grader.classroom import runs
+from cky_course.grading.questions import checks_of
+from cky_grader.classroom import leaderboard
 from cky_grader.masters import Question
-from cky_grader.results import Mark, Result, WrittenAnswer
+from tests.grading.classes import (
+    TO_COME,
+    UNGRADED,
+    hand_in,
+    mark,
+    notebook,
+    stand_in_course,
+    table,
+    zipped,
+)
 
-
-def notebook(points=3, text="Because.", assignment="cky", status="partial", metric=None):
-    return json.dumps([assignment, points, status, metric, text])
-
-
-def table(name, delimiter=","):
-    with Path("out", name).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file, delimiter=delimiter))
-
-
-def hand_in(files):
-    for name, text in files.items():
-        Path("in", name).parent.mkdir(parents=True, exist_ok=True)
-        Path("in", name).write_text(text)
-
-
-def zipped(files):
-    with zipfile.ZipFile("in.zip", "w") as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return "in.zip"
-
-
-def mark(student, question, delimiter=",", encoding="utf-8", **cells):
-    """Type in marks.csv, and save it as a spreadsheet would."""
-    rows = table("marks.csv")
-    for row in rows:
-        if (row["student"], row["question"]) == (student, question):
-            row.update(cells)
-        row["student"] = row["student"].lstrip("0'")
-    with Path("out/marks.csv").open("w", encoding=encoding, newline="") as file:
-        writer = csv.DictWriter(file, list(rows[0] | cells), delimiter=delimiter)
-        writer.writeheader()
-        writer.writerows(reversed(rows))
-
-
-@pytest.fixture
-def course(tmp_path, monkeypatch, run):
-    def grade_notebook(path, masters, seed, sandbox):
-        if len(course.seeds) == course.stop_after:
-            raise KeyboardInterrupt
-        course.seeds.append(seed)
-        try:
-            assignment, points, status, metric, text = json.loads(path.read_text())
-        except ValueError:
-            return Result("", "not a notebook")
-        marks = [Mark("code", points, 8, status, "<i>A hint</i>", metric)]
-        return Result(assignment, "", marks, [WrittenAnswer("why", 2, text)], ["private"])
-
-    def grade(*options, source="in"):
-        status, _, err = course.command(*options, source=source)
-        assert status == 0, err
-        rows = table("grades.csv")
-        return {r["student"]: (r["score"], r["status"]) for r in rows if r["assignment"] != "dep"}
-
-    def command(*options, source="in"):
-        return run("grade", source, "-o", "out", "--jobs", 1, *options)
-
-    written = {"why": ("Why?", "The model answer", 2)}
-    master = SimpleNamespace(max_points=10, written=written, fingerprint="1", questions=[])
-    course = SimpleNamespace(grade=grade, command=command, master=master, seeds=[], stop_after=-1)
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(runs, "grade_notebook", grade_notebook)
-    monkeypatch.setattr(grading, "load_masters", lambda _: {"cky": master, "dep": master})
-    monkeypatch.setattr(grading, "check_ready", lambda *_: None)
-    return course
-
-
-TO_COME, UNGRADED = "written marks to come", ("", "could not be graded")
+course = pytest.fixture(stand_in_course, name="course")
 
 
 def test_every_student_gets_a_status_and_trouble_is_never_a_zero(course):
@@ -112,7 +53,7 @@ def test_every_student_gets_a_status_and_trouble_is_never_a_zero(course):
         "wrong"
     ]
     logins = [row["SIS Login ID"] for row in table("canvas/cky.csv")[1:]]
-    assert logins == ["ann", "blank", "cheat", "copies"]
+    assert logins == ["blank"]
     assert "not a notebook" in Path("out/feedback/corrupt.html").read_text()
     assert "pdf/x.pdf" in Path("out/feedback/pdf.html").read_text()
 
@@ -120,8 +61,8 @@ def test_every_student_gets_a_status_and_trouble_is_never_a_zero(course):
 @pytest.mark.parametrize("wrapper", ["", "submissions/"])
 def test_a_canvas_download(course, wrapper):
     files = {
-        "doejo_11_901_x (1).ipynb": notebook(1),
-        "doejo_LATE_12_902_x_1_2_y.ipynb": notebook(2),
+        "doejo_11_901_x (1).ipynb": notebook(1, ""),
+        "doejo_LATE_12_902_x_1_2_y.ipynb": notebook(2, ""),
     }
     course.grade(source=zipped({wrapper + name: text for name, text in files.items()}))
     rows = table("canvas/cky.csv")
@@ -134,7 +75,8 @@ def test_a_canvas_download_of_one_notebook(course):
 
 @pytest.mark.parametrize("rest", ["_/x.ipynb", "/x.ipynb", "_x.ipynb"])
 def test_a_moodle_download(course, rest):
-    course.grade(source=zipped({f"Zoë Li_77_assignsubmission_file{rest}": notebook(1.5)}))
+    Path("worksheet.csv").write_text("Identifier,Full name\nParticipant 77,Zoë Li\n", "utf-8")
+    course.grade(source=zipped({f"Zoë Li_77_assignsubmission_file{rest}": notebook(1.5, "")}))
     [row] = table("moodle/cky.csv")
     assert (row["Identifier"], row["Grade"]) == ("Participant 77", "1.5")
 
@@ -174,7 +116,7 @@ def test_a_run_resumes_and_grades_only_what_changed(course):
     course.grade()
     assert len(course.seeds) == 9 and len(set(course.seeds)) == 1
     for path in Path("out").rglob("*.json"):
-        assert json.loads(path.read_text())["format"] == 1
+        assert json.loads(path.read_text())["format"] == 2
 
 
 def test_each_class_has_its_own_seed(course):
@@ -214,6 +156,7 @@ def test_a_mark_outlives_its_submission_and_shows_when_the_answer_changed(course
     course.grade()
     mark("ann", "why", points="2")
     Path("in/ann").rename("away")
+    shutil.rmtree("out/handed-in/ann")
     assert "match no submission" in course.command().err
     assert not Path("out/feedback/ann.html").exists()
     hand_in({"ann/x.ipynb": notebook(text="New")})
@@ -268,18 +211,32 @@ def test_the_leaderboard_shares_ranks_and_leaves_out_flagged_answers(course):
     assert rows == [("b", "1", "40"), ("c", "1", "40"), ("a", "2", "35")]
 
 
-def test_the_latent_parser_tops_a_leaderboard_and_takes_no_rank(course, monkeypatch):
-    toy = cky_course.load_treebank("toy")
-    course.master.questions = [Question("code", 8, "parse", (("load_treebank", "masc"),))]
-    monkeypatch.setattr(cky_course, "load_treebank", lambda _name: toy, raising=False)
+def test_the_checks_give_a_top_line_which_takes_no_rank_and_is_kept(course, monkeypatch):
+    course.master.path = Path("solutions/cky.ipynb")
+    course.master.questions = [Question("code", 8, "parse", (("load_treebank", "toy"),))]
+    measured = []
+
+    def measure(treebank):
+        measured.append(treebank)
+        return 90 + len(measured)
+
+    checks = SimpleNamespace(TOP_LINES={"": ("(ours)", measure)})
+    monkeypatch.setattr(leaderboard, "checks_of", lambda _question: checks)
     hand_in({"a/x.ipynb": notebook(metric=70)})
-    course.grade()
-    monkeypatch.setattr(cky_course, "load_treebank", None)  # the figure is kept
-    course.grade()
-    top, first = table("leaderboard.csv")
+    for fingerprint, figure in [("1", "91"), ("1", "91"), ("2", "92")]:
+        course.master.fingerprint = fingerprint
+        course.grade()
+        rows = [(row["rank"], row["student"], row["metric"]) for row in table("leaderboard.csv")]
+        assert rows == [("", "(ours)", figure), ("1", "a", "70")]
+    assert measured[0].train == cky_course.load_treebank("toy").train
+
+
+def test_the_latent_parser_tops_the_contests():
+    toy = cky_course.load_treebank("toy")
+    name, measure = checks_of("cky-f1").TOP_LINES["f1"]
+    assert checks_of("grammars-f1").TOP_LINES["f1"] == (name, measure)
     f1 = cky_course.evaluate(cky_course.train_latent_parser(toy.train), toy.test).score.f1
-    assert "latent" in top["student"] and float(top["metric"]) == pytest.approx(f1, abs=0.01)
-    assert (top["rank"], first["rank"], first["rank_points"]) == ("", "1", "40")
+    assert "latent" in name and measure(toy) == pytest.approx(f1, abs=0.01)
 
 
 def test_wrong_places_get_a_message(course):

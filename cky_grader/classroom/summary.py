@@ -1,0 +1,70 @@
+"""What `grade` tells the instructor when it ends."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+from cky_grader.classroom.folder import Folder
+from cky_grader.classroom.grades import Grade
+from cky_grader.classroom.roster import Roster
+from cky_grader.classroom.runs import Run
+from cky_grader.classroom.students import Student
+
+Runs = Mapping[Student, list[Run]]
+MOST_NAMED = 8
+
+
+def about_grades(grades: list[Grade]) -> Iterator[str]:
+    for status, count in Counter(grade.status for grade in grades).most_common():
+        yield f"{count:4}  {status}"
+    # It may be a bonus, or 75 for 7.5.
+    if over := [g.student.name for g in grades if (g.total.given or 0) > g.total.max_points]:
+        yield f"The total is more than the maximum for {', '.join(over)}."
+    if held := [grade for grade in grades if grade.score is not None and not grade.can_be_exported]:
+        yield f"{len(held)} score(s) are held back from the files in canvas/ and moodle/:"
+        if unsettled := sum(not grade.is_settled for grade in held):
+            yield f"{unsettled:4}  until the status is `graded`"
+        for doubt in sorted({grade.student.doubt for grade in held} - {""}):
+            names = [grade.student.name for grade in held if grade.student.doubt == doubt]
+            yield f"{len(names):4}  {_some(names)}: {doubt}"
+
+
+def about_roster(before: Runs, download: Runs, roster: Roster) -> Iterator[str]:
+    now = roster.runs
+    changes = {
+        "are not in this download, and are kept from earlier ones": [
+            student for student in now if student not in download
+        ],
+        "have work in this download that replaces their earlier copy": [
+            student for student in before if _versions(before[student]) - _versions(now[student])
+        ],
+        "keep a later copy than the one in this download": [
+            s for s in download if _versions(download[s]) - _versions(now[s])
+        ],
+        "keep their old results, which cannot be regraded without their download": [
+            student for student in now if any(roster.is_frozen(student, r) for r in now[student])
+        ],
+    }
+    for change, students in changes.items():
+        if students:
+            yield f"{len(students)} student(s) {change}: {_some(s.name for s in students)}."
+
+
+def about_folder(folder: Folder, unowned: int) -> Iterator[str]:
+    if unowned:
+        yield f"The last {unowned} row(s) of marks.csv match no submission, and are kept."
+    if folder.moved:
+        yield (
+            f"{len(folder.moved)} file(s) that may hold your own work were in the way, and are "
+            f"now in {folder.aside}: {_some(folder.moved)}."
+        )
+    yield f"Grades are in {folder.path / 'grades.csv'}. Type your marks in marks.csv there."
+
+
+def _versions(runs: list[Run]) -> set[str]:
+    return {run.version for run in runs if not run.result.problem}
+
+
+def _some(names: Iterable[str]) -> str:
+    listed = list(names)
+    rest = f" and {len(listed) - MOST_NAMED} more" if len(listed) > MOST_NAMED else ""
+    return ", ".join(listed[:MOST_NAMED]) + rest

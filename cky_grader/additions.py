@@ -15,6 +15,7 @@ UNSPACED = "\u0e00-\u0e7f\u3040-\u9fff"  # scripts in which each character must 
 WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
 LONGEST_REWORDING = 5  # words in a row
 SHORTEST_QUOTATION = 5
+MOST_COMPARED = 1000  # changed lines in a cell. More are no rewording, and would take long
 
 
 def words(text: str) -> list[str]:
@@ -65,11 +66,10 @@ def typed(source: str, given: str, shortest: int) -> str:
     """The lines that are new, or into which at least `shortest` words were put."""
     ours = set(lines(given)) | STUB
     in_words = [words(line) for line in lines(given)]
-    return "\n".join(
-        line
-        for line in source.splitlines()
-        if line.strip() not in ours and _is_new(words(without_pictures(line)), in_words, shortest)
-    )
+    changed = [line for line in source.splitlines() if line.strip() not in ours]
+    if len(changed) <= MOST_COMPARED:
+        changed = [x for x in changed if _is_new(words(without_pictures(x)), in_words, shortest)]
+    return "\n".join(changed)
 
 
 def _is_new(line: list[str], given: list[list[str]], shortest: int) -> bool:

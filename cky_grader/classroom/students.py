@@ -21,7 +21,7 @@ HIDDEN = "Canvas hid the name, and its gradebook takes no anonymous id. Use Spee
 UNCLEAR = "the file's name does not show which number, if any, is the Canvas id"
 UNCONFIRMED = (
     "Moodle numbers teams and people alike. Save the assignment's grading worksheet beside the "
-    "download, and grade again"
+    "download, just as Moodle wrote it, and grade again"
 )
 NO_PARTICIPANT = "a team, or someone who is not in Moodle's grading worksheet"
 

@@ -29,7 +29,9 @@ def copy_missing(source: Path, target: Path) -> None:
     for file in (file for folder in STUDENT_FOLDERS for file in (source / folder).rglob("*")):
         place = file.relative_to(source)
         is_litter = any(part.startswith((".", "__")) for part in place.parts)
-        if file.is_file() and not is_litter and not os.path.lexists(target / place):
+        # A copy of the checks would outlive an upgrade, so they are used from where they are.
+        is_wanted = file.is_file() and not is_litter and "checks" not in place.parts
+        if is_wanted and not os.path.lexists(target / place):
             (target / place).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, target / place)
 

@@ -1,33 +1,41 @@
 """The cases of a question, and the mark that their outcomes earn. No student code runs here."""
 
+import pickle
 from dataclasses import replace
 from functools import cache
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import cky_course
-from cky_course.corpora.cache import missing_files
+from cky_course.corpora.cache import fetch, missing_files
 from cky_course.grading.calling import Outcome
 from cky_course.grading.cases import Case, Verdict, judge
-from cky_course.grading.feedback import verdict_html
 from cky_course.grading.plain import to_plain
 from cky_course.grading.questions import cases_for
-from cky_grader.masters import Question
+from cky_course.grading.verdicts import verdict_html
+from cky_grader.masters import Load, Master, Question
 from cky_grader.results import Mark
 
-STRICT_LOADERS = {
-    "treebank_or_sample": "load_treebank",
-    "dependencies_or_sample": "load_dependencies",
-}
 LONGEST_FEEDBACK = 300_000
 UNREADABLE = Verdict("failed", "Your result is not in the form asked for.")
 HIDDEN = "Your code passes the notebook's check, but not all of our further cases of the same kind."
-DELEGATED = "This answer calls `{}`, which does the work for it, so it earns no points."
+
+
+class Trial(NamedTuple):
+    case: Case
+    outcome: Outcome
+    verdict: Verdict
 
 
 @cache
 def public_cases(question: Question, practice: bool) -> list[Case]:
-    return cases_for(question.id, *(_data(*load, practice) for load in question.data))
+    return cases_for(question.id, *(_data(load, practice) for load in question.data))
+
+
+def hidden_cases_of(master: Master, question: Question, seed: int) -> list[Case]:
+    exercise = question.id.partition("-")[0]
+    file = master.path.parent / "hidden" / f"{exercise}.py"
+    return hidden_cases(question.id, master.hidden.get(exercise, ""), seed, str(file))
 
 
 @cache
@@ -39,22 +47,32 @@ def hidden_cases(question: str, source: str, seed: int, file: str = "") -> list[
     return list(make(Random(f"{seed} {question}"))) if make else []
 
 
-def mark(
-    question: Question, cases: list[Case], outcomes: list[Outcome], public: int, trouble: str
-) -> Mark:
-    """The first `public` cases may be shown. Cases beyond the outcomes were never reached."""
-    nothing = Mark(question.id, 0, question.points, "failed")
-    for index, outcome in enumerate(outcomes):
-        if outcome.kind == "delegated":
-            # After a hidden case, any text from the worker could spell that case out.
-            name = outcome.value if index < public else "a reference implementation"
-            feedback = verdict_html(Verdict("failed", DELEGATED.format(name)))
-            return replace(nothing, status="flagged", feedback=feedback)
-    verdicts = [_judge(case, outcome) for case, outcome in zip(cases, outcomes)]
-    shown = next((v for v in verdicts[:public] if not v.passed), verdicts[:public][-1])
-    passed = [case for case, verdict in zip(cases, verdicts) if verdict.passed]
-    metric = next((v.metric for v in verdicts if v.metric is not None), None)
-    if len(passed) == len(cases):
+def with_corpora(statements: list[str], master: Master, practice: bool) -> list[str]:
+    """The sandbox holds no corpus. A statement that loads one gets ours, without its answers."""
+    return [
+        f"{source.split()[0]} = {_pasted(master.loads[source], practice)}"
+        if source in master.loads
+        else source
+        for source in statements
+    ]
+
+
+def mark(question: Question, public: list[Trial], hidden: list[Trial], trouble: str) -> Mark:
+    """Only the public trials may be shown. There are none if no answer was ever checked."""
+    trials, nothing = public + hidden, Mark(question.id, 0, question.points, "unanswered")
+    if not public:
+        message = f"{Outcome('unanswered', question.answer).explanation} {trouble}"
+        return replace(nothing, feedback=_html(Verdict("unanswered", message)))
+    if trials[-1].outcome.kind == "delegated":
+        # After a hidden case, any text from the worker could spell that case out.
+        is_public = public[-1].outcome.kind == "delegated"
+        outcome = public[-1].outcome if is_public else Outcome("delegated", "the package")
+        feedback = _html(Verdict("failed", outcome.explanation))
+        return replace(nothing, status="flagged", feedback=feedback)
+    shown = next((t.verdict for t in public if not t.verdict.passed), public[-1].verdict)
+    passed = [trial.case for trial in trials if trial.verdict.passed]
+    metric = next((t.verdict.metric for t in trials if t.verdict.metric is not None), None)
+    if len(passed) == len(trials):
         return Mark(question.id, question.points, question.points, "passed", _html(shown), metric)
     if shown.passed:
         shown = Verdict("failed", HIDDEN, hint="Does it rely on anything special to the examples?")
@@ -62,24 +80,31 @@ def mark(
         shown = replace(shown, message=f"{shown.message} {trouble}")
     # A threshold on a corpus is met or missed. Elsewhere, each case earns its share.
     earned = 0 if question.data else sum(not _is_free(case) for case in passed)
-    points = round(question.points * earned / (earned + len(cases) - len(passed)), 4)
+    points = round(question.points * earned / (earned + len(trials) - len(passed)), 4)
     status = "partial" if points else shown.status
     return Mark(question.id, points, question.points, status, _html(shown), metric)
 
 
 @cache
-def _data(loader: str, corpus: str, practice: bool) -> Any:
-    name = "sample" if practice and missing_files(corpus) else corpus
-    return getattr(cky_course, STRICT_LOADERS.get(loader, loader))(name)
+def _data(load: Load, practice: bool) -> Any:
+    corpus = "sample" if practice and missing_files(load.corpus) else load.corpus
+    fetch(corpus)  # which fails, where a notebook's loader would fall back on the sample
+    return getattr(cky_course, load.loader)(corpus)
+
+
+@cache
+def _pasted(load: Load, practice: bool) -> str:
+    data = pickle.dumps(_data(load, practice).without_answers()).hex()
+    return f"(\n__import__('pickle').loads(b''.fromhex('{data}')))"  # notes quote a first line
 
 
 def _is_free(case: Case) -> bool:
     """Whether handing back the input would pass, which shows no work."""
     first = next(iter(case.inputs.values()), None)
-    return _judge(case, Outcome("returned", to_plain(first))).passed
+    return verdict_on(case, Outcome("returned", to_plain(first))).passed
 
 
-def _judge(case: Case, outcome: Outcome) -> Verdict:
+def verdict_on(case: Case, outcome: Outcome) -> Verdict:
     try:
         return judge(case, outcome)
     except Exception:  # the value can be any JSON at all

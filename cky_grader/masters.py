@@ -3,22 +3,36 @@
 import ast
 import hashlib
 import json
+import platform
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
 from cky_course.files import InputError, read_text
-from cky_course.grading.questions import exercise_folders
+from cky_course.grading.questions import CHECKS, PACKAGE, exercise_folders
 from cky_grader.cells import Cell, read_cells
 
 HERE = Path(__file__).parent
+LIBRARIES = ("nltk", "numba", "numpy", "scikit-learn")
+
+
+class Load(NamedTuple):
+    """From a locked cell's `name = loader("corpus")`."""
+
+    loader: str
+    corpus: str
 
 
 class Question(NamedTuple):
     id: str
     points: float
     answer: str  # the expression that the check is given, which is usually a function's name
-    data: tuple[tuple[str, str], ...]  # the check's other arguments, as (loader, corpus)
+    data: tuple[Load, ...]  # the check's other arguments
 
 
 @dataclass(frozen=True)
@@ -27,6 +41,8 @@ class Master:
     path: Path
     fingerprint: str
     cells: list[Cell] = field(repr=False)
+    given: list[Cell] = field(repr=False)  # the code that is neither an answer nor a check
+    loads: dict[str, Load] = field(repr=False)  # by the statement that each stands for
     questions: list[Question] = field(repr=False)
     written: dict[str, tuple[str, str, float]] = field(repr=False)  # prompt, model answer, points
     hidden: dict[str, str] = field(repr=False)  # exercise -> the source of its hidden cases
@@ -37,7 +53,7 @@ class Master:
 
     @property
     def corpora(self) -> list[str]:
-        return sorted({corpus for question in self.questions for _, corpus in question.data})
+        return sorted({load.corpus for question in self.questions for load in question.data})
 
 
 def load_masters(folder: Path) -> dict[str, Master]:
@@ -52,45 +68,74 @@ def load_masters(folder: Path) -> dict[str, Master]:
     return masters
 
 
-def released_masters() -> dict[str, Master]:
-    """The blank exercises, from the wheel or the checkout. They have no hidden cases."""
-    return load_masters(exercise_folders(Path())[0])
+def released_masters(near: Path) -> dict[str, Master]:
+    """The blank exercises, which have no hidden cases. A student's other notebooks may be there."""
+    masters: dict[str, Master] = {}
+    for folder in exercise_folders(near):
+        for path in sorted(folder.glob("*.ipynb"), key=lambda path: path.stem):
+            with suppress(ValueError, SyntaxError, LookupError):
+                masters.setdefault(path.stem, _master(path))
+    return masters
 
 
 def _master(path: Path) -> Master:
     cells = read_cells(path)
     questions, written = [], {}
+    calls = dict(_calls(cells))
     for before, cell in zip([cells[0], *cells], cells):
         if cell.grading.get("grade") and cell.grading.get("solution"):
             written[cell.id] = (before.source, cell.source, float(cell.grading["points"]))
         elif cell.grading.get("grade"):
-            questions.append(_question(cell, cells))
+            questions.append(_question(cell, calls))
     exercises = sorted({question.id.partition("-")[0] for question in questions})
     files = {name: path.parent / "hidden" / f"{name}.py" for name in exercises}
     hidden = {name: read_text(file) for name, file in files.items() if file.exists()}
-    judges = [*sorted(HERE.glob("*.py")), *(HERE / "questions" / f"{e}.py" for e in exercises)]
-    content = json.dumps([cells, hidden, [read_text(file) for file in judges if file.exists()]])
-    fingerprint = hashlib.sha256(content.encode()).hexdigest()[:16]
-    return Master(path.stem, path, fingerprint, cells, questions, written, hidden)
+    checks = [folder / CHECKS for folder in exercise_folders(path.parent)]
+    judges = [_library_checksum(), *map(_checksum, [path.parent / "hidden", *checks])]
+    sources = [(cell.kind, cell.source, cell.id, cell.grading) for cell in cells]
+    fingerprint = hashlib.sha256(json.dumps([sources, judges]).encode()).hexdigest()[:16]
+    given = [
+        cell
+        for cell in cells
+        if cell.kind == "code" and not (cell.grading.get("solution") or cell.grading.get("grade"))
+    ]
+    used = {load for question in questions for load in question.data}
+    loads = {f"{name} = {x.loader}({x.corpus!r})": x for name, x in calls.items() if x in used}
+    return Master(path.stem, path, fingerprint, cells, given, loads, questions, written, hidden)
 
 
-def _question(cell: Cell, cells: list[Cell]) -> Question:
+@cache
+def _library_checksum() -> list[str]:
+    """The right answers come from our own code and data, and from the libraries under them."""
+    packages = [_checksum(HERE), _checksum(PACKAGE)]
+    return [*packages, platform.python_version(), *map(version, LIBRARIES)]
+
+
+def _checksum(folder: Path) -> str:
+    paths = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    kept = [path for path in paths if not re.search(r"(^|/)(\.|__pycache__)", path.as_posix())]
+    contents = (path.as_posix().encode() + (folder / path).read_bytes() for path in kept)
+    return hashlib.sha256(b"\0".join(contents)).hexdigest()
+
+
+def _question(cell: Cell, calls: dict[str, Load]) -> Question:
     for node in ast.walk(ast.parse(cell.source)):
         match node:
             case ast.Call(ast.Name("check"), [ast.Constant(cell.id), answer, *data]):
-                loads = tuple(_load(ast.unparse(name), cells) for name in data)
+                if unknown := [name for name in map(ast.unparse, data) if name not in calls]:
+                    raise InputError(f'no locked cell says `{unknown[0]} = loader("corpus")`')
+                loads = tuple(calls[ast.unparse(name)] for name in data)
                 return Question(cell.id, float(cell.grading["points"]), ast.unparse(answer), loads)
     raise InputError(f'the cell {cell.id} has no `check("{cell.id}", function)`')
 
 
-def _load(name: str, cells: list[Cell]) -> tuple[str, str]:
-    """The loader and corpus in the locked cell that says `name = loader("corpus")`."""
+def _calls(cells: list[Cell]) -> Iterator[tuple[str, Load]]:
+    """Each `name = loader("corpus")` in a locked cell."""
     for cell in cells:
         if cell.kind == "code" and cell.grading.get("locked"):
             for node in ast.parse(cell.source).body:
                 match node:
                     case ast.Assign(
-                        [ast.Name(target)], ast.Call(ast.Name(loader), [ast.Constant(str(corpus))])
-                    ) if target == name:
-                        return loader, corpus
-    raise InputError(f'no locked cell says `{name} = loader("corpus")`')
+                        [ast.Name(name)], ast.Call(ast.Name(loader), [ast.Constant(str(corpus))])
+                    ):
+                        yield name, Load(loader, corpus)

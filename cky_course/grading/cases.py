@@ -9,11 +9,6 @@ from nltk import Tree
 from cky_course.grading.calling import Outcome
 from cky_course.grading.plain import Plain, from_plain, to_plain
 
-TROUBLE = {
-    "crashed": "Your code raised {}.",
-    "stopped": "Your code was stopped{}. Is there a loop that never ends, or much needless work?",
-    "mutated": "Your code changed its input, which the caller still needs. Build a new value.",
-}
 CRASH_HINTS = {  # by what the exception says
     "during iteration": "Loop over a copy, such as `list(cell)`, if the loop changes the original.",
     "RecursionError": "Where does the recursion stop? Does each call get a smaller piece?",
@@ -58,20 +53,12 @@ class Case:
         return to_plain([*self.inputs.values()])
 
 
-def try_case(case: Case, call: Callable[[Case], Outcome]) -> tuple[Case, Outcome]:
-    """The case and its outcome, or those of the harder case that it led on to."""
-    outcome = call(case)
-    if case.then and judge(case, outcome).passed:
-        return try_case(case.then(from_plain(outcome.value)), call)
-    return case, outcome
-
-
 def judge(case: Case, outcome: Outcome) -> Verdict:
     """The verdict on one case. A failure shows the inputs and a hint."""
     if outcome.kind == "unanswered":
-        return Verdict("unanswered", f"Write `{outcome.value}`, run its cell, then run this one.")
+        return Verdict("unanswered", outcome.explanation)
     if outcome.kind != "returned":
-        verdict = Verdict("failed", TROUBLE[outcome.kind].format(outcome.value))
+        verdict = Verdict("failed", outcome.explanation)
     elif outcome.value is None:
         verdict = Verdict("failed", "Your function gave None.", hint="Is a `return` missing?")
     else:
@@ -87,6 +74,18 @@ def _hint(case: Case, outcome: Outcome) -> str:
         hints = (hint for sign, hint in CRASH_HINTS.items() if sign in outcome.value)
         return next(hints, case.if_crashed)
     return {"returned": case.hint, "stopped": case.if_stopped}.get(outcome.kind, "")
+
+
+def try_case(
+    case: Case,
+    call: Callable[[Case], Outcome],
+    judge: Callable[[Case, Outcome], Verdict] = judge,
+) -> tuple[Case, Outcome]:
+    """The case and its outcome, or those of the harder case that it led on to."""
+    outcome = call(case)
+    if case.then and judge(case, outcome).passed:
+        return try_case(case.then(from_plain(outcome.value)), call, judge)
+    return case, outcome
 
 
 def judge_all(results: Iterable[tuple[Case, Outcome]]) -> Verdict:

@@ -1,64 +1,120 @@
-"""Noticing that an answer calls a reference implementation. This runs in the student's process.
+"""Noticing that an answer calls a reference implementation.
 
-Functions are wrapped as their modules load, so aliases and `getattr` make no difference, and the
-student's own code runs at full speed.
+While an answer runs, each such function has its code swapped for a guard's. The function itself
+stays the same object, so aliases make no difference, and the student's code runs at full speed.
 """
 
+import inspect
 import sys
-from collections.abc import Callable
-from functools import cache, wraps
+import threading
+from collections.abc import Iterator, Sequence
+from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
-from types import FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 LIBRARIES = ("cky_course.", "nltk.")
+CALLER = "cky_course.grading.calling"  # calls the answer, which may be a reference's alias
 CACHED = type(cache(len))  # what `@cache` turns a function into
+# Code fits a function only if it has as many free variables, and is as much of a generator.
+STAND_IN = """
+def enclosing({free}):
+    def stand_in(*arguments, **options):
+        if False: [{free}]
+        guard = "GUARD"
+        return ({delegate} guard(*arguments, **options))
+"""
 
 
 class Watch:
-    def __init__(self, references: list[str]) -> None:
+    """In a `with` block, a call to a reference raises an error, and is remembered in `called`."""
+
+    def __init__(self, references: Sequence[str]) -> None:
         """`references` are the dotted names of packages, modules, classes or functions."""
-        self.prefixes = tuple(f"{name}." for name in references)
-        self.is_on = False
         self.called = ""
+        self._prefixes = tuple(f"{name}." for name in references)
+        self._homes = {name.rsplit(".", up)[0] for name in references for up in (1, 2)}
+        self._thread = threading.get_ident()
+        self._originals: dict[FunctionType, CodeType] = {}
+
+    def __enter__(self) -> "Watch":
+        for name, module in sys.modules.copy().items():
+            if module and self._has_references(name):
+                self._guard(module)
+        sys.meta_path.insert(0, self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not self]
+        for function, code in self._originals.items():
+            function.__code__ = code
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
-        if not (name.startswith(LIBRARIES) and (spec := PathFinder.find_spec(name, path))):
-            return None
-        if (loader := spec.loader) is not None:
-            load = loader.exec_module
+        """Python's hook for imports: an answer may be the first to load a reference's module."""
+        spec = PathFinder.find_spec(name, path) if self._has_references(name) else None
+        if spec and (loader := spec.loader):
 
-            def load_and_guard(module: Any) -> None:
-                load(module)
-                self._guard_all(module, name, name)
+            def load_and_guard(module: ModuleType) -> None:
+                del loader.exec_module  # the class's own method shows again
+                loader.exec_module(module)
+                self._guard(module)
 
             loader.exec_module = load_and_guard  # type: ignore[method-assign]
         return spec
 
-    def _guard_all(self, owner: Any, prefix: str, module: str) -> None:
-        for key, value in list(vars(owner).items()):
-            is_listed = f"{prefix}.{key}.".startswith(self.prefixes)
-            if is_listed and isinstance(value, classmethod):  # such as `Tree.fromstring`
-                setattr(owner, key, classmethod(self._guarded(value.__func__, f"{prefix}.{key}")))
-            if is_listed and isinstance(value, CACHED) and value.__module__ == module:
-                setattr(owner, key, self._guarded(value, f"{prefix}.{key}"))
-            if isinstance(value, FunctionType | type) and value.__module__ == module:
-                name = f"{prefix}.{key}"
-                if not isinstance(value, type):
-                    if f"{name}.".startswith(self.prefixes):
-                        setattr(owner, key, self._guarded(value, name))
-                elif prefix == module:
-                    self._guard_all(value, name, module)
+    def _has_references(self, module: str) -> bool:
+        return module in self._homes or f"{module}.".startswith(self._prefixes)
 
-    def _guarded(self, function: Callable[..., Any], name: str) -> Callable[..., Any]:
-        @wraps(function)
-        def guarded(*arguments: Any, **options: Any) -> Any:
-            # What an allowed function calls in its turn is not the student's doing.
-            caller = sys._getframe(1).f_globals.get("__name__", "")
-            is_inside = caller.startswith(LIBRARIES) and caller != "cky_course.grading.calling"
-            if self.is_on and not is_inside:
+    def _guard(self, module: ModuleType) -> None:
+        for name, function in _functions_in(module, module.__name__):
+            if f"{name}.".startswith(self._prefixes) and function not in self._originals:
+                if isinstance(function, CACHED):
+                    function.cache_clear()  # a remembered result would run no code
+                    function = function.__wrapped__
+                self._originals[function] = function.__code__
+                function.__code__ = self._guarded_code(function, name)
+
+    def _guarded_code(self, function: FunctionType, name: str) -> CodeType:
+        def guard(*arguments: Any, **options: Any) -> Any:
+            if self._is_answers(sys._getframe(2).f_globals.get("__name__", "")):
                 self.called = name  # remembered, in case the student catches the error
                 raise RuntimeError(f"{name} is a reference implementation")
-            return function(*arguments, **options)
+            return _copy(function, self._originals[function])(*arguments, **options)
 
-        return guarded
+        is_generator = inspect.isgeneratorfunction(function)
+        code = _stand_in(len(function.__code__.co_freevars), is_generator)
+        return code.replace(co_consts=tuple(guard if x == "GUARD" else x for x in code.co_consts))
+
+    def _is_answers(self, caller: str) -> bool:
+        """What an allowed function calls in its turn, or a widget's thread, is not its doing."""
+        is_here = threading.get_ident() == self._thread
+        is_library = caller.startswith(LIBRARIES) and caller != CALLER
+        return caller == "__main__" or (is_here and not is_library)
+
+
+def _functions_in(owner: ModuleType | type, module: str) -> Iterator[tuple[str, Any]]:
+    """The functions and methods that a module defines, by their dotted names."""
+    prefix = f"{module}.{owner.__name__}" if isinstance(owner, type) else module
+    for key, value in list(vars(owner).items()):
+        value = value.__func__ if isinstance(value, classmethod | staticmethod) else value
+        if isinstance(value, FunctionType | CACHED) and value.__module__ == module:
+            yield f"{prefix}.{key}", value
+        elif isinstance(value, type) and value.__module__ == module == prefix:
+            yield from _functions_in(value, module)
+
+
+@cache
+def _stand_in(free_variables: int, is_generator: bool) -> CodeType:
+    free = ", ".join(f"free_{number}" for number in range(free_variables))
+    source = STAND_IN.format(free=free, delegate="yield from" if is_generator else "")
+    code = compile(source, "<guard>", "exec")
+    while inner := [x for x in code.co_consts if isinstance(x, CodeType)]:
+        code = inner[0]
+    return code
+
+
+def _copy(function: FunctionType, code: CodeType) -> FunctionType:
+    defaults, closure = function.__defaults__, function.__closure__
+    copy = FunctionType(code, function.__globals__, function.__name__, defaults, closure)
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return copy

@@ -1,79 +1,88 @@
-"""`check`, which a student runs after each question, and what it shows."""
+"""`check`, which a student runs after each question."""
 
-import re
-import textwrap
-from html import escape
-from typing import Any
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
 
 from IPython.display import display
 
-from cky_course.display import side_by_side, tree_svg
-from cky_course.grading.calling import Answer, call
-from cky_course.grading.cases import Verdict, is_tree, judge_all, try_case
-from cky_course.grading.questions import cases_for
-from cky_course.grammar.pcfg import Grammar
+from cky_course.grading.calling import Answer, Outcome, call
+from cky_course.grading.cases import Case, Verdict, judge_all, try_case
+from cky_course.grading.ingredients import Ingredients, changes, ingredients_of, notebook_names
+from cky_course.grading.questions import cases_for, references_for
+from cky_course.grading.verdicts import verdict_html, verdict_text
 
-LOOKS = {  # the heading, and JupyterLab's alert class
-    "passed": ("✓ Passed.", "success"),
-    "practice": ("Practice only.", "info"),
-    "failed": ("✗ Not yet.", "warning"),
-    "unanswered": ("Not answered yet.", "info"),
-}
-LONGEST_TEXT = 600
-LATEST: dict[str, str] = {}  # the status of each question's last check, for `show_points`
+
+class Checked(NamedTuple):
+    status: str
+    ingredients: Ingredients
+    cells_run: int
+
+
+LATEST: dict[str, Checked] = {}  # by question
 
 
 def check(question: str, answer: Answer, *data: Any) -> Verdict:
     """Try a function on a question's cases, and show the first one that it gets wrong."""
-    cases = cases_for(question, *data)
-    verdict = judge_all(
-        try_case(case, lambda c: call(answer, c.arguments, c.seconds)) for case in cases
-    )
-    LATEST[question] = verdict.status
-    heading, _ = LOOKS[verdict.status]
-    text = " ".join(filter(None, [heading, verdict.message, verdict.hint]))
-    display({"text/plain": text, "text/html": verdict_html(verdict)}, raw=True)
+    cases, references = cases_for(question, *data), references_for(question)
+
+    def run(case: Case) -> Outcome:
+        return call(answer, case.arguments, case.seconds, references)
+
+    LATEST.pop(question, None)
+    with _answers_hidden(data):
+        verdict = judge_all(try_case(case, run) for case in cases)
+    ingredients = ingredients_of(answer)
+    if verdict.passed and (file := _file_left_behind([answer, *ingredients.values()])):
+        message = f"This answer needs `{file}`, but only the notebook is handed in."
+        verdict = Verdict("failed", message, hint="Move that code into a cell.")
+    LATEST[question] = Checked(verdict.status, ingredients, len(_history()))
+    display({"text/plain": verdict_text(verdict), "text/html": verdict_html(verdict)}, raw=True)
     return verdict
 
 
-def verdict_html(verdict: Verdict) -> str:
-    heading, style = LOOKS[verdict.status]
-    hint = f"<br><b>Hint:</b> {_prose(verdict.hint)}" if verdict.hint else ""
-    words = f"<b>{heading}</b> {_prose(verdict.message)}{hint}"
-    alert = f'<div class="alert alert-{style}" role="status">{words}</div>'
-    return alert + _row(verdict.inputs) + _row(verdict.exhibits)
+def latest_status(question: str) -> str:
+    """The status of the question's last check, unless the answer has changed since."""
+    if question not in LATEST:
+        return "not checked yet: run its cell"
+    status, ingredients, cells_run = LATEST[question]
+    names = notebook_names()
+    changed = changes(ingredients, names)
+    if any("import *" in cell for cell in _history()[cells_run:]):  # not an edit to the answer
+        changed = [name for name in changed if _home(names.get(name)) in ("", "__main__")]
+    return f"`{changed[0]}` has changed since: run the check again" if changed else status
 
 
-def _row(values: dict[str, Any]) -> str:
-    return side_by_side({name: _picture(value) for name, value in values.items()}) if values else ""
+@contextmanager
+def _answers_hidden(data: tuple[Any, ...]) -> Iterator[None]:
+    """As in the grader, the notebook's copy of a corpus lacks the right answers."""
+    names = notebook_names()
+    copies = {name: value for name, value in names.items() if any(value is x for x in data)}
+    names.update({name: value.without_answers() for name, value in copies.items()})
+    try:
+        yield
+    finally:
+        names.update(copies)
 
 
-def _prose(text: str) -> str:
-    return re.sub("`([^`]+)`", r"<code>\1</code>", escape(_cut(text)))
+def _file_left_behind(values: list[Any]) -> str:
+    """A module of the student's own, beside the notebook, that none of its cells writes."""
+    for value in values:
+        path = Path(getattr(sys.modules.get(_home(value)), "__file__", None) or "")
+        is_written = any("writefile" in cell and path.name in cell for cell in _history())
+        if path.parent == Path.cwd() and not is_written:
+            return path.name
+    return ""
 
 
-def _picture(value: Any) -> str:
-    if is_tree(value):
-        return tree_svg(value)
-    if isinstance(value, Grammar):
-        lines = [f"{rule}  {p:.3g}" for rule, p in value.rules.items()]
-        for word, tags in value.lexicon.entries.items():
-            lines += [f"{tag} => {word!r}  {p:.3g}" for tag, p in tags.items()]
-    elif isinstance(value, dict):
-        lines = [f"{key!r}: {_rounded(item)!r}" for key, item in value.items()] or ["{}"]
-    else:
-        lines = textwrap.wrap(repr(value), 60)
-    text = escape(_cut("\n".join(lines)))
-    return f"<pre>{text}</pre>"
+def _home(value: Any) -> str:
+    """The module that a function or class comes from, or a module's own name."""
+    return value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
 
 
-def _rounded(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _rounded(item) for key, item in value.items()}
-    if isinstance(value, tuple):
-        return tuple(map(_rounded, value))
-    return round(value, 3) if isinstance(value, float) else value
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + " ..."
+def _history() -> list[str]:
+    """The cells that IPython has run."""
+    return notebook_names().get("_ih", [])

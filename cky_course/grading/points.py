@@ -1,12 +1,11 @@
-"""A student's points so far: in an exercise's last cell, and from `cky-course check`."""
+"""A student's points so far, for an exercise's last cell."""
 
-import re
 from collections.abc import Sequence
-from html import unescape
+from pathlib import Path
 
-from cky_course.grading.feedback import LATEST
-from cky_grader.masters import Master, released_masters
-from cky_grader.results import Mark, Result, WrittenAnswer
+from cky_course.files import InputError, read_json
+from cky_course.grading.feedback import latest_status
+from cky_course.grading.questions import exercise_folders
 
 STATUSES = {
     "failed": "not yet",
@@ -19,34 +18,21 @@ HAND_IN = "To hand in: File > Save Notebook, then File > Download. Binder keeps 
 
 
 def show_points(exercise: str) -> None:
-    """The points of the checks that have passed since the kernel started."""
-    master = released_masters()[exercise]
-    rows = []
-    for question in master.questions:
-        status = LATEST.get(question.id, "not checked yet: run its cell")
-        rows.append((question.id, question.points * (status == "passed"), question.points, status))
-    print(_table(rows, sum(points for _, _, points in master.written.values())))
+    """The points of the checks that have passed, if their answers have not changed since."""
+    rows, by_hand = [], 0.0
+    for cell in _marked_cells(exercise):
+        if cell.get("solution"):
+            by_hand += cell["points"]
+        else:
+            status = latest_status(cell["grade_id"])
+            earned = cell["points"] if status == "passed" else 0
+            rows.append((cell["grade_id"], earned, cell["points"], status))
+    print(points_table(rows, by_hand))
     print("A question that is partly right can earn part of its points.", HAND_IN, sep="\n")
 
 
-def marks_text(result: Result, master: Master) -> str:
-    rows = [(m.question, m.points, m.max_points, m.status) for m in result.marks]
-    lines = [result.assignment, _table(rows, sum(w.max_points for w in result.written))]
-    lines += [_written(answer, master.written[answer.question][0]) for answer in result.written]
-    lines += [_advice(m) for m in result.marks if m.status in ("failed", "partial", "flagged")]
-    return "\n".join([*lines, HAND_IN])
-
-
-def _written(answer: WrittenAnswer, prompt: str) -> str:
-    """Named by its prompt's last heading, or bold opening: a student never sees its id."""
-    titles = re.findall(r"(?m)^#+ +(.+)", prompt)[-1:] or re.findall(r"^\*\*(.+?)\*\*", prompt)
-    title = re.sub(r" *\([\d.]+ points?\)\.?", "", titles[0] if titles else answer.question)
-    words = len(answer.text.split())
-    state = f"found, {words} word{'s' * (words > 1)}" if words else STATUSES["unanswered"]
-    return f'Written answer to "{title}": {state}.'
-
-
-def _table(rows: Sequence[tuple[str, float, float, str]], by_hand: float) -> str:
+def points_table(rows: Sequence[tuple[str, float, float, str]], by_hand: float) -> str:
+    """Each row is a question, its points, the most that it can earn, and its status."""
     width = max((len(name) for name, *_ in rows), default=0)
     lines = [
         f"{name:{width}}  {points:4.2f} / {most:4.2f}  {STATUSES.get(status, status)}"
@@ -57,7 +43,10 @@ def _table(rows: Sequence[tuple[str, float, float, str]], by_hand: float) -> str
     return "\n".join([*lines, "", total, FURTHER])
 
 
-def _advice(mark: Mark) -> str:
-    """The words of the feedback, which come before its pictures."""
-    words = re.sub("</?code>", "`", mark.feedback.partition("</div>")[0].partition("</b>")[2])
-    return f"{mark.question}:{unescape(re.sub('<[^>]*>', '', words.replace('<br>', ' ')))}"
+def _marked_cells(exercise: str) -> list[dict]:
+    """nbgrader's metadata for each question, once even if the student has copied its cell."""
+    paths = [folder / f"{exercise}.ipynb" for folder in exercise_folders(Path())]
+    if not (found := [path for path in paths if path.exists()]):
+        raise InputError(f"there is no {exercise}.ipynb among the exercises")
+    cells = (cell["metadata"].get("nbgrader", {}) for cell in read_json(found[0])["cells"])
+    return list({cell["grade_id"]: cell for cell in cells if cell.get("grade")}.values())

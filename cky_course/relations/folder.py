@@ -23,6 +23,9 @@ class RelationData(NamedTuple):
     def __repr__(self) -> str:
         return f"<{self.name}: {len(self.train):,} training and {len(self.test):,} test records>"
 
+    def without_answers(self) -> "RelationData":
+        return self._replace(gold=None)
+
 
 def load_relations(source: PathLike = "sample") -> RelationData:
     """`source` is "sample", or a folder with the two JSON files and perhaps test_gold.csv."""

@@ -1,7 +1,7 @@
 """The named treebanks, as training and test trees."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from cky_course.corpora.splits import treebank_texts
@@ -24,6 +24,10 @@ class Treebank(Generic[Tree]):
     def __repr__(self) -> str:
         dev = f"{len(self.dev):,} development, " if self.dev else ""
         return f"<Treebank {self.name}: {len(self.train):,} training, {dev}{len(self.test):,} test>"
+
+    def without_answers(self) -> "Treebank[Tree]":
+        """What a parser may learn from: all but the test trees."""
+        return replace(self, test=[])
 
 
 @building_trees()

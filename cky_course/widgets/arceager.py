@@ -13,9 +13,9 @@ from cky_course.dependency.tree import MISSING, DependencyTree
 from cky_course.display.layout import paragraph
 from cky_course.display.transitions import costs_html, piles_html, progress_html
 from cky_course.files import InputError
+from cky_course.grading.calling import AnswerError, attempt
 from cky_course.trees.tokenise import split_words
 from cky_course.widgets.panel import Panel
-from cky_course.widgets.patience import patiently
 
 Transition = Callable[[DepContext, set[tuple[str, str]]], object]
 MAX_WORDS = 40
@@ -91,7 +91,7 @@ class ArcEagerWidget(Panel):
     def still(self) -> str:
         try:
             return self.draw(still=True)
-        except (Exception, SystemExit):  # the picture already says what went wrong
+        except InputError:  # the picture already says what went wrong
             return super().still()
 
     def _replay(self) -> DepParser:
@@ -107,7 +107,7 @@ class ArcEagerWidget(Panel):
         if not self.transitions:
             return parser.try_move(move)
         any_arc = set(product(parser.ctx.words, parser.ctx.words))
-        return patiently(self.transitions[move], parser.ctx, any_arc)
+        return attempt(self.transitions[move], parser.ctx, any_arc)
 
     def _costs(self, ctx: DepContext) -> dict[int, int]:
         if not self.gold or ctx.is_buffer_empty():
@@ -149,12 +149,13 @@ class ArcEagerWidget(Panel):
         self.remark = ""
         try:
             action()
-        except NotImplementedError:
-            self.remark = "Write this transition above, then run its cell and this one again."
-        except InputError as error:
+        except AnswerError as error:
+            self.remark = str(error)
+        except (
+            InputError,
+            IndexError,
+        ) as error:  # a student's transition can leave an impossible state
             self.remark = f"No move: {error}."
-        except (Exception, SystemExit) as error:  # a student's bug must not end the game
-            self.remark = f"The code raised {type(error).__name__}: {error}"
         self.refresh()
 
     def _choose(self, _change: object) -> None:

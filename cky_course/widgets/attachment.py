@@ -12,9 +12,9 @@ from cky_course.display.arcs import arcs_svg
 from cky_course.display.layout import NO_MATHS, as_image, paragraph, side_by_side
 from cky_course.evaluation.attachment import attachment_scores, is_word
 from cky_course.files import InputError
+from cky_course.grading.calling import attempt
 from cky_course.trees.tokenise import split_words
 from cky_course.widgets.panel import Panel
-from cky_course.widgets.patience import patiently
 
 MAX_WORDS, ROWS, EXPLAINED = 100, 7, 4
 DISTANCES = ("1", "2", "3 to 6", "7 or more", "root")
@@ -169,7 +169,7 @@ def _role(tree: DependencyTree, word: int) -> str:
 
 def _tree_from(function: Callable[[list[str]], Any], words: list[str]) -> DependencyTree:
     tree, ids = DependencyTree.from_words(words), range(len(words) + 1)
-    pairs, heads, labels = patiently(function, words), [], []
+    pairs, heads, labels = attempt(function, words), [], []
     for pair in pairs if isinstance(pairs, list | tuple) else ():
         match pair:
             case [int(head), str(label)] if head in ids:

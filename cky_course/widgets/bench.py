@@ -15,12 +15,12 @@ from cky_course.display.layout import paragraph
 from cky_course.display.trials import trials_html
 from cky_course.evaluation.trials import MAX_LENGTH, Trial, grammar_from_data, try_grammar
 from cky_course.files import InputError
+from cky_course.grading.calling import attempt
 from cky_course.grammar.learn import CHOICES, Recipe, learn_grammar
 from cky_course.trees.node import Node
 from cky_course.trees.normalise import normalise
 from cky_course.trees.treebank import Treebank, hold_out
 from cky_course.widgets.panel import Panel
-from cky_course.widgets.patience import patiently
 
 Settings = tuple[Any, ...]  # a value for each option
 OPTIONS = {"vertical": (1, 2, 3), "horizontal": (0, 1, 2, None), **CHOICES}
@@ -70,9 +70,7 @@ class ExperimentBench(Panel):
         runs = {settings: self._run(settings) for settings in wanted}
         wait(runs.values())
         errors = [error for run in runs.values() if (error := run.exception())]
-        if errors and isinstance(errors[0], NotImplementedError):
-            return HTML(paragraph("Write your answer above, then run the bench and this cell."))
-        note = paragraph(f"Runs that failed: {len(errors)}. {errors[0]!r}") if errors else ""
+        note = paragraph(f"Runs that failed: {len(errors)}. {errors[0]}") if errors else ""
         return HTML(self._table(runs, ()) + note)
 
     def refresh(self, _change: object = None) -> None:
@@ -110,7 +108,7 @@ class ExperimentBench(Panel):
             return try_grammar(learn_grammar(self._train, **keywords), self._held_out)
         # Copies, so that a bug cannot spoil the treebank.
         trees = [normalise(tree) for tree in self._train]
-        data = patiently(partial(self._build, trees, **keywords), seconds=BUILD_SECONDS)
+        data = attempt(partial(self._build, trees, **keywords), seconds=BUILD_SECONDS)
         return try_grammar(grammar_from_data(data), self._held_out)
 
     def _table(self, runs: Mapping[Settings, Future[Trial]], current: Settings) -> str:

@@ -7,11 +7,11 @@ import ipywidgets
 from cky_course.display.conversion import changes_html, rules_html
 from cky_course.display.layout import paragraph
 from cky_course.files import InputError
+from cky_course.grading.calling import attempt
 from cky_course.grammar.cnf import remove_empty_rules, remove_unit_rules, split_long_rules
 from cky_course.grammar.read import grammar_from_string
 from cky_course.grammar.rule_table import RuleTable, as_table, is_table
 from cky_course.widgets.panel import Panel
-from cky_course.widgets.patience import patiently
 
 Conversion = Callable[[RuleTable], RuleTable]
 
@@ -58,12 +58,12 @@ class ConversionWidget(Panel):
         steps = [remove_empty_rules, split_long_rules, remove_unit_rules][: self.step.index]
         for convert, own in zip(steps, self.own):
             grammar = convert(grammar)
-            before, after = after, attempt(own, after) if own else as_table(grammar, repr)
+            before, after = after, _converted(own, after) if own else as_table(grammar, repr)
         return paragraph(STEPS[self.step.value]) + changes_html(before, after)
 
 
-def attempt(convert: Conversion, rules: RuleTable) -> RuleTable:
-    result = patiently(convert, dict(rules))
+def _converted(convert: Conversion, rules: RuleTable) -> RuleTable:
+    result = attempt(convert, dict(rules))
     if not is_table(result):
         raise InputError("your function should return a dict of (parent, children): probability")
     return result

@@ -16,10 +16,10 @@ from cky_course.evaluation.leaf_ancestor import leaf_ancestor
 from cky_course.evaluation.pairs import align, flatten
 from cky_course.evaluation.parseval import parseval
 from cky_course.files import InputError
+from cky_course.grading.calling import attempt
 from cky_course.trees.node import Node, nltk_tree, subtrees, words_of
 from cky_course.trees.read import scan_trees
 from cky_course.widgets.panel import Panel
-from cky_course.widgets.patience import patiently
 
 GOLD = """\
 (S (NP (NP (A old) (N men))
@@ -114,14 +114,10 @@ class EvaluationWidget(Panel):
             values: list[float | None] = [None] * size
             try:
                 if function:
-                    result = patiently(function, deepcopy(gold), deepcopy(predicted))
+                    result = attempt(function, deepcopy(gold), deepcopy(predicted))
                     values = [*_numbers(result, size)]
-            except NotImplementedError:
-                notes.append(f"{name}: write your answer above, then run this cell again.")
             except InputError as error:
-                notes.append(f"{name}: {error}.")
-            except (Exception, SystemExit) as error:
-                notes.append(f"{name}: {type(error).__name__}: {error}"[:300])
+                notes.append(f"{name}: {error}")
             figures += values
         return _formatted(figures)
 
@@ -148,7 +144,7 @@ def _numbers(result: Any, size: int) -> list[float]:
             return numbers
     except (TypeError, ValueError):
         pass
-    raise TypeError(f"expected {f'{size} numbers' if size > 1 else 'a number'}, not {result!r}")
+    raise InputError(f"expected {f'{size} numbers' if size > 1 else 'a number'}, not {result!r}")
 
 
 def _formatted(figures: list[Any]) -> list[str]:

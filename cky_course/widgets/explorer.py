@@ -10,6 +10,7 @@ from cky_course.display.explorer import readings_html, rule_text, rules_html, sa
 from cky_course.display.layout import paragraph, side_by_side
 from cky_course.display.trees import tree_image, tree_svg
 from cky_course.files import InputError
+from cky_course.grading.calling import attempt
 from cky_course.grammar.choices import (
     Choices,
     choices_from_rules,
@@ -23,7 +24,6 @@ from cky_course.grammar.read import grammar_from_string
 from cky_course.trees.node import ROOT, Node
 from cky_course.trees.tokenise import tokenise
 from cky_course.widgets.panel import Panel
-from cky_course.widgets.patience import patiently
 
 MAX_WORDS = 40
 SAMPLES = 3
@@ -74,7 +74,7 @@ class GrammarExplorer(Panel):
     def _load(self) -> Choices:
         source = self._source
         if callable(source):
-            return choices_from_rules(patiently(source))
+            return choices_from_rules(attempt(source))
         grammar = grammar_from_string(source) if isinstance(source, str) else source
         self._start = grammar.start
         return choices_of(grammar)

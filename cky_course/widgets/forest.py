@@ -16,9 +16,9 @@ from cky_course.display.forest import forest_graph, graph_html, packed_forest
 from cky_course.display.layout import NO_MATHS, paragraph, side_by_side
 from cky_course.display.trees import tree_image, tree_svg
 from cky_course.files import InputError
+from cky_course.grading.calling import attempt
 from cky_course.grammar.pcfg import Grammar
 from cky_course.trees.node import Node
-from cky_course.widgets.patience import patiently
 from cky_course.widgets.sentence import SentencePanel
 
 MAX_N = 10
@@ -89,7 +89,7 @@ class NBestWidget(SentencePanel):
         parses = best[: self.n.value]
         if self._function:
             arguments = list(chart.words), self.parser.grammar, self.n.value
-            parses = _as_parses(patiently(self._function, *arguments))
+            parses = _as_parses(attempt(self._function, *arguments))
         share = sum(math.exp(parse.logprob - total) for parse in parses)
         summary = (
             f"All trees together have p = {math.exp(total):.2g}. Shown here: {100 * share:.3g}%."

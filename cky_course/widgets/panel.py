@@ -7,6 +7,7 @@ import ipywidgets
 
 from cky_course.display.layout import paragraph
 from cky_course.files import InputError
+from cky_course.grading.calling import AnswerError
 
 
 class ArrowKeys(anywidget.AnyWidget):
@@ -49,11 +50,11 @@ class Panel(ipywidgets.VBox):
     def refresh(self, _change: object = None) -> None:
         try:
             self.picture.value = self.draw()
+        except AnswerError as error:
+            self.picture.value = paragraph(str(error))
         except InputError as error:
             self.picture.value = paragraph(f"Nothing to show: {error}.")
-        except NotImplementedError:
-            self.picture.value = paragraph("Write your answer above, then run this cell again.")
-        except (Exception, SystemExit) as error:  # a widget may be running a student's code
+        except Exception as error:  # a student's function can return almost anything
             self.picture.value = paragraph(f"The code raised {type(error).__name__}: {error}")
 
     def __repr__(self) -> str:

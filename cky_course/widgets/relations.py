@@ -1,6 +1,6 @@
 """The relation widget: move the threshold, and see which pairs are then wrong."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -8,6 +8,7 @@ import ipywidgets
 
 from cky_course.display.relations import threshold_html
 from cky_course.files import InputError
+from cky_course.grading.calling import attempt
 from cky_course.relations.analysis import Study, study
 from cky_course.relations.candidates import Candidate, find_candidates
 from cky_course.relations.countries import Countries
@@ -15,7 +16,6 @@ from cky_course.relations.features import features_of
 from cky_course.relations.sentences import Entity, Sentence, sentences_from
 from cky_course.relations.stand_in import Record
 from cky_course.widgets.panel import Panel
-from cky_course.widgets.patience import patiently
 
 RECORDS_A_SECOND = 200  # slower than this is taken for an endless loop
 
@@ -51,7 +51,7 @@ class RelationWidget(Panel):
             raise self._failure
         try:
             result = self._study
-        except (Exception, SystemExit) as error:
+        except Exception as error:
             self._failure = error
             raise
         return threshold_html(result, self.threshold.value / 100, self.page.value)
@@ -63,24 +63,31 @@ class RelationWidget(Panel):
             known = Countries()
             return study(sentences, {c: features_of(c, known) for c in find_candidates(sentences)})
         seconds = 2 + len(sentences) / RECORDS_A_SECOND
-        described = patiently(self._describe, sentences, *self._functions, seconds=seconds)
-        return study(sentences, described)
+        return study(sentences, self._describe(sentences, *self._functions, seconds=seconds))
 
     def _describe(
-        self, sentences: list[Sentence], candidates: Callable, features: Callable
+        self, sentences: list[Sentence], candidates: Any, features: Any, seconds: float
     ) -> dict[Candidate, list[str]]:
-        described = {}
-        distinct = {s._replace(relation=None): x for s, x in zip(sentences, self._records)}
-        for sentence, labelled in distinct.items():
-            record = {key: value for key, value in labelled.items() if key != "relation"}
-            spans = record["entities"]
-            for pair in _listed(candidates(record), tuple | list, "candidates", "pairs"):
-                if len(pair) != 2 or any(entity not in spans for entity in pair):
+        records = {
+            sentence._replace(relation=None): {k: v for k, v in record.items() if k != "relation"}
+            for sentence, record in zip(sentences, self._records)
+        }
+        found = attempt(_each, candidates, [(x,) for x in records.values()], seconds=seconds)
+        arguments = {}
+        for (sentence, record), pairs in zip(records.items(), found):
+            for pair in _listed(pairs, tuple | list, "candidates", "pairs"):
+                if len(pair) != 2 or any(entity not in record["entities"] for entity in pair):
                     raise InputError("each candidate should be two of the sentence's entities")
                 person, place = (Entity(x["start"], x["end"], x["label"]) for x in pair)
-                names = _listed(features(record, *pair), str, "features", "strings")
-                described[Candidate(sentence, person, place)] = names
-        return described
+                arguments[Candidate(sentence, person, place)] = record, *pair
+        described = attempt(_each, features, arguments.values(), seconds=seconds)
+        return {c: _listed(x, str, "features", "strings") for c, x in zip(arguments, described)}
+
+
+def _each(function: Callable[..., Any], calls: Iterable[tuple[Any, ...]]) -> list[Any]:
+    """Generators are run here too, where the time limit holds."""
+    results = (function(*arguments) for arguments in calls)
+    return [list(result) if isinstance(result, Iterator) else result for result in results]
 
 
 def _listed(result: object, kind: Any, function: str, items: str) -> list[Any]:

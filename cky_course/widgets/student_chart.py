@@ -2,16 +2,14 @@
 
 import math
 import reprlib
-import traceback
 from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import Any
 
 from cky_course.cky.chart import Edge
-from cky_course.files import InputError
+from cky_course.grading.calling import AnswerError, attempt
 from cky_course.trees.binarise import unbinarise
 from cky_course.trees.node import Node
-from cky_course.widgets.patience import patiently
 
 Item = tuple[int, int, str]  # (start, end, symbol)
 ChartFunction = Callable[[list[str]], Any]
@@ -88,15 +86,9 @@ class StudentChart:
 
 def _run(function: ChartFunction, words: list[str]) -> Mapping[Any, Any]:
     try:
-        chart = patiently(function, list(words), seconds=PATIENCE)
-    except NotImplementedError:
-        raise ChartProblem("Write your function, then run this cell to see its chart.") from None
-    except InputError:
-        raise
-    except (Exception, SystemExit) as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        where = f" in {place.name}, at `{place.line}`" if place.name != patiently.__name__ else ""
-        raise ChartProblem(f"Your code raised {type(error).__name__}: {error}{where}.") from None
+        chart = attempt(function, list(words), seconds=PATIENCE)
+    except AnswerError as error:
+        raise ChartProblem(str(error)) from None
     if chart is None:
         raise ChartProblem("Your function returned None. Does it end with `return chart`?")
     if not isinstance(chart, Mapping):

@@ -10,13 +10,13 @@ from cky_course.display.layout import paragraph
 from cky_course.display.treebank import before_and_after, brackets_html, if_narrow
 from cky_course.display.trees import tree_image, tree_svg
 from cky_course.files import InputError
+from cky_course.grading.calling import attempt
 from cky_course.trees.node import Node, fold, nltk_tree, subtrees, words_of
 from cky_course.trees.normalise import normalise
 from cky_course.trees.read import trees_from_string
 from cky_course.trees.treebank import load_treebank
 from cky_course.trees.write import indented, one_line
 from cky_course.widgets.panel import Panel
-from cky_course.widgets.patience import patiently
 
 EXAMPLE = "(S (NP-SBJ (NNS Dogs)) (VP (VBP bark)))"
 MOST_NODES = 10_000  # a student's tree can contain itself
@@ -104,7 +104,7 @@ def _run(
 ) -> Any:
     """Call on a copy, so that a function which changes its input cannot spoil the raw tree."""
     copy = fold(tree, lambda node, children, _: [nltk_tree()(node.label(), children)])[0]
-    result = patiently(function, copy)
+    result = attempt(function, copy)
     if not is_fit(result):
         # Not its `repr`, which can take for ever on a tree that contains itself.
         given = "None" if result is None else f"a {type(result).__name__} of the wrong form"

@@ -4,13 +4,37 @@ import copy
 import json
 import shutil
 
+from cky_course.files import InputError
 from cky_grader.masters import load_masters
+from cky_grader.sandbox import check_sandbox
 from tests.grading.notebooks import ROOT
 
 NAME = "04-cky-exercise"
 FULL = {"cky-binarise": 0.25, "cky-unbinarise": 0.25, "cky-annotate": 2, "cky-unannotate": 1}
 KEPT = {"title", "imports", "q1", "q2", "q7", "q8", "q10", "cky-report", "hand-in", *FULL}
 KEPT |= {f"{question.removeprefix('cky-')}-answer" for question in FULL}
+
+try:
+    check_sandbox()
+    NO_SANDBOX = ""
+except InputError as error:
+    NO_SANDBOX = str(error)
+
+
+def points(result):
+    assert not result.problem
+    return {mark.question: mark.points for mark in result.marks}
+
+
+def whole(unit, *edits):
+    """The model solution of a unit, after some edits."""
+    [path] = (ROOT / "solutions").glob(f"{unit:02}-*.ipynb")
+    notebook = json.loads(path.read_text("utf-8"))
+    for cell in notebook["cells"]:
+        cell["source"] = "".join(cell["source"])
+    for edit in edits:
+        edit(notebook["cells"])
+    return notebook
 
 
 def quick(folder="solutions"):
@@ -47,6 +71,15 @@ def place(cells, name):
 
 def rewrite(name, source):
     return lambda cells: cells[place(cells, name)].update(source=source)
+
+
+def change(name, old, new):
+    def edit(cells):
+        cell = cells[place(cells, name)]
+        assert old in cell["source"]
+        cell["source"] = cell["source"].replace(old, new)
+
+    return edit
 
 
 def add(before, source, kind="code"):

@@ -7,9 +7,10 @@ from nltk import Tree
 
 from checks.cky import QUESTIONS
 from cky_course import load_treebank
-from cky_course.grading.feedback import check, verdict_html
+from cky_course.grading.feedback import check
 from cky_course.grading.plain import from_plain, to_plain
 from cky_course.grading.questions import cases_for
+from cky_course.grading.verdicts import verdict_html
 
 ODD_RESULTS = [
     3,
@@ -84,7 +85,7 @@ def test_an_unanswered_helper_is_named():
     def helper():
         raise NotImplementedError()
 
-    assert "Write `helper`" in check("cky-binarise", lambda tree: helper()).message
+    assert "your answer for `helper`" in check("cky-binarise", lambda tree: helper()).message
 
 
 def test_trees_are_drawn_and_labels_stay_text():

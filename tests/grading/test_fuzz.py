@@ -13,6 +13,7 @@ from cky_course.files import InputError
 from cky_grader.cells import cells_in
 from cky_grader.classroom.marks import merge, read_sheet
 from cky_grader.classroom.submissions import find_submissions
+from cky_grader.program import program_of
 from cky_grader.submission import recognise, written_answers
 from tests.grading.submissions import quick, quick_masters
 
@@ -85,3 +86,4 @@ def test_a_notebook(master, place, key, value):
         cells = cells_in(json.dumps(notebook).encode())
         assert recognise(cells, [master]) is master
         assert len(written_answers(cells, master)) == 1
+        assert program_of(cells, master).statements

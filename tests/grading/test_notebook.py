@@ -1,16 +1,20 @@
 """Whatever is handed in, each question gets its own right mark."""
 
 import pickle
-import socket
+import shutil
+import subprocess
+import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import psutil
 import pytest
 
-from cky_course.corpora.cache import data_folder, missing_files
+from cky_course.corpora.cache import missing_files
 from cky_course.files import InputError
-from cky_course.grading.points import show_points
-from cky_grader import runner, sandbox
+from cky_course.grading import time_limit
+from cky_grader import marking, runner
 from cky_grader.cells import LARGEST_NOTEBOOK
 from cky_grader.marking import hidden_cases
 from cky_grader.notebook import check_ready, grade_notebook, load_masters
@@ -18,11 +22,13 @@ from tests.grading.notebooks import ROOT, SOLUTIONS
 from tests.grading.submissions import (
     FULL,
     NAME,
+    NO_SANDBOX,
     add,
     delete,
     duplicate,
     edited,
     first,
+    points,
     quick,
     quick_masters,
     rewrite,
@@ -30,12 +36,6 @@ from tests.grading.submissions import (
     strip,
 )
 
-try:
-    sandbox.check_sandbox()
-    NO_SANDBOX = ""
-except InputError as error:
-    NO_SANDBOX = str(error)
-needs_sandbox = pytest.mark.skipif(bool(NO_SANDBOX), reason=NO_SANDBOX)
 each_master = pytest.mark.parametrize("solution", SOLUTIONS, ids=lambda path: path.stem)
 
 
@@ -46,21 +46,15 @@ def masters(tmp_path_factory):
 
 @pytest.fixture
 def grade(masters, tmp_path, monkeypatch):
-    ask = runner.Runner.call  # with a short limit, so that endless loops are cheap to test
-    monkeypatch.setattr(runner.Runner, "call", lambda r, f, c: ask(r, f, replace(c, seconds=0.3)))
+    monkeypatch.setattr(runner, "LENIENCY", 0.06)  # so that endless loops are cheap to test
+    monkeypatch.setattr(runner, "PATIENT_SECONDS", 5)
     monkeypatch.setattr(runner, "STATEMENT_SECONDS", 1)
-    monkeypatch.setattr(runner, "LONGEST_REPLY", 100_000)
 
     def grade(*edits, name=f"ann/{NAME}.ipynb", **options):
         path = save(edited(*edits), tmp_path / name)
         return grade_notebook(path, masters, **{"sandbox": not NO_SANDBOX} | options)
 
     return grade
-
-
-def points(result):
-    assert not result.problem
-    return {mark.question: mark.points for mark in result.marks}
 
 
 @each_master
@@ -80,7 +74,7 @@ def test_the_blank_gets_nothing(solution):
     blank, masters = ROOT / "exercises" / solution.name, load_masters(solution.parent)
     result = grade_notebook(blank, masters, sandbox=not NO_SANDBOX, practice=True)
     assert {(mark.points, mark.status) for mark in result.marks} == {(0, "unanswered")}
-    assert not any(answer.text for answer in result.written)
+    assert all(answer.is_empty for answer in result.written) and "blank" in result.notes[0]
 
 
 @each_master
@@ -128,6 +122,25 @@ RIGHT = {
     "blank copy of the answer": [add("cky-binarise", STUB)],
     "redefined in a later experiment": [add("hand-in", "from cky_course import binarise")],
     "compared with the package": [add("q2", "t = cky_course.binarise(Tree('N', ['cats']))")],
+    "a given name is used": [add("q1", "SAMPLE = load_treebank('toy')"), first("SAMPLE.train")],
+    "a module written by a cell": [
+        add("q1", "%%writefile mine.py\nUP = '^<'"),
+        add("q1", "import mine"),
+        first("assert mine.UP == '^<'"),
+    ],
+    "a helper made by exec": [add("q1", "exec('UP = math.e')"), first("UP")],
+    "annotations from the future": [
+        add("q1", "from __future__ import annotations"),
+        add("q1", "def typed(x: Unknown): pass"),
+        first("typed(1)"),
+    ],
+    "mended below its check": [
+        add("hand-in", "binarise = right"),
+        add("cky-binarise", "right, binarise = binarise, str"),
+    ],
+    "the package is checked too": [add("q2", "check('cky-binarise', cky_course.binarise)")],
+    "a wrong rival is checked first": [add("cky-binarise", "check('cky-binarise', str)")],
+    "a library is spoiled at the end": [add("hand-in", "Tree.label = None\ncheck('x', 0)")],
     "metadata stripped": [strip],
 }
 
@@ -143,7 +156,7 @@ BROKEN = {  # what is done to `binarise`, and what its feedback says
     "endless loop": ([first("while True: pass")], "was stopped"),
     "memory hog": ([first("hog = bytes(3 * 2**30)")], "MemoryError"),
     "flood of output": ([first("while True: print('x' * 1000)")], "was stopped"),
-    "huge result": ([first("return 'x' * 200_000")], "far too much"),
+    "huge result": ([first("return 'x' * 21_000_000")], "far too much"),
     "sys.exit": ([first("import sys; sys.exit()")], "SystemExit"),
     "os._exit": ([first("import os; os._exit(0)")], "ended Python"),
     "input": ([first("input()")], "EOFError"),
@@ -168,9 +181,56 @@ def test_a_broken_answer_costs_only_its_own_question(grade, name):
     assert feedback in result.marks[0].feedback
 
 
-def test_a_sleeping_answer_is_stopped_by_the_clock(grade, monkeypatch):
-    monkeypatch.setattr(runner, "GRACE_SECONDS", 1.5)
+def test_a_sleeping_answer_is_stopped(grade, monkeypatch):
+    monkeypatch.setattr(runner, "GRACE_SECONDS", 0.5)
+    monkeypatch.setattr(time_limit, "IDLE_SECONDS", 0)
     assert points(grade(first("import time; time.sleep(999)"))) == FULL | {"cky-binarise": 0}
+
+
+def test_a_slow_cell_that_an_answer_needs_gets_more_time(grade):
+    search = "import time\ndef search():\n    while time.process_time() < 2: pass\n    return 1"
+    assert points(grade(add("q1", f"{search}\nBEST = search()"), first("BEST"))) == FULL
+
+
+def test_a_failed_statement_is_named_only_where_it_may_be_the_cause(grade):
+    result = grade(add("q1", "BEST = 1 / 0"), first("BEST"))
+    assert "ZeroDivisionError" in result.marks[0].feedback and "BEST = 1 / 0" in result.notes[0]
+    assert not grade(add("q1", "BEST = 1 / 0")).notes
+
+
+SUSPENDED = """
+import sys, pathlib
+from cky_course.grading import time_limit
+from cky_grader import masters, notebook, runner
+runner.LENIENCY, runner.GRACE_SECONDS, time_limit.IDLE_SECONDS = 0.2, 0, 0
+ours = masters.load_masters(pathlib.Path(sys.argv[1]))
+result = notebook.grade_notebook(pathlib.Path(sys.argv[2]), ours, sandbox=False)
+print(sum(mark.points for mark in result.marks))
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no Ctrl-Z")
+@pytest.mark.parametrize("with_workers", [False, True], ids=["Ctrl-Z", "a closed laptop"])
+def test_the_clock_alone_costs_no_mark(masters, tmp_path, with_workers):
+    busy = first(
+        "import os, time",
+        f"if not os.path.exists({str(sign := tmp_path / 'busy')!r}):",
+        f"    open({str(sign)!r}, 'w').close()",
+        "    end = time.process_time() + 0.5",
+        "    while time.process_time() < end: pass",
+    )
+    path = save(edited(busy), tmp_path / "a.ipynb")
+    command = [sys.executable, "-c", SUSPENDED, masters[NAME].path.parent, path]
+    grader = psutil.Popen(command, stdout=subprocess.PIPE)
+    while not sign.exists() and grader.poll() is None:
+        time.sleep(0.05)
+    processes = [grader, *(grader.children(recursive=True) if with_workers else [])]
+    for process in processes:
+        process.suspend()
+    time.sleep(3)  # three times the limits above
+    for process in processes:
+        process.resume()
+    assert float(grader.communicate()[0]) == sum(FULL.values())
 
 
 DELEGATED = {
@@ -221,6 +281,30 @@ def test_the_fingerprint_follows_the_hidden_cases(masters, tmp_path):
     assert load_masters(tmp_path / "solutions")[NAME].fingerprint != masters[NAME].fingerprint
 
 
+def test_the_fingerprint_follows_the_library_and_the_checks(tmp_path):
+    for name in ("cky_course", "cky_grader", "exercises"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    quick_masters(tmp_path)
+    code = (
+        "import pathlib, cky_grader.masters as m; print(m.load_masters(pathlib.Path('solutions')))"
+    )
+    printed = set()
+    for name in ("", "", "cky_course/evaluation/parseval.py", "exercises/checks/charts.py"):
+        if name:
+            (tmp_path / name).write_text((tmp_path / name).read_text("utf-8") + "# mended", "utf-8")
+        printed.add(subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path))
+    assert len(printed) == 3
+
+
+def test_hidden_inputs_cannot_be_saved_up_for_a_later_questions_feedback(grade):
+    saving = first("open('seen', 'a').write(str(tree))")
+    telling = rewrite(
+        "unannotate-answer", "def unannotate(t): raise OSError(open('seen').read()[-300:])"
+    )
+    result = grade(saving, telling)
+    assert "cat" in result.marks[-1].feedback and "NN" not in repr(result)
+
+
 def test_a_cell_that_cannot_run_is_named_by_its_first_line(grade):
     [note] = grade(add("hand-in", "x = 1\ndef (")).notes
     assert note == "The cell that starts `x = 1` cannot run: SyntaxError: invalid syntax (line 2)."
@@ -260,54 +344,13 @@ def test_grading_pickles_and_runs_in_threads(masters, tmp_path):
     assert [sum(points(result).values()) for result in results] == [3.5, 0]
 
 
-@needs_sandbox
-def test_the_sandbox_hides_files_and_protects_the_grades(grade, masters, tmp_path, monkeypatch):
-    (grades := tmp_path / "grades.csv").write_text("ann,0")
-    monkeypatch.setenv("INSTRUCTOR_NOTE", "private")
-    private = [masters[NAME].path, grades, save(quick(), tmp_path / "bob" / "a.ipynb")]
-    private += [ROOT / "solutions", ROOT / "tests", ROOT / ".git", data_folder()]
-    private += [ROOT / "exercises" / "checks" / "cky.py"]
-    look = first(
-        "import contextlib, os",
-        f"assert not any(map(os.path.exists, {[str(path) for path in private]}))",
-        "assert 'INSTRUCTOR_NOTE' not in os.environ",
-        "assert not os.access(cky_course.__file__, os.W_OK)",
-        f"with contextlib.suppress(OSError): open({str(grades)!r}, 'w').write('ann,10')",
-    )
-    assert points(grade(look)) == FULL and grades.read_text() == "ann,0"
-    assert points(grade(look, sandbox=False))["cky-binarise"] == 0  # so the test can tell
-
-
-@needs_sandbox
-def test_a_private_folder_among_the_libraries_is_hidden_too(grade, tmp_path, monkeypatch):
-    (gold := tmp_path / "site-packages" / "data" / "gold.txt").parent.mkdir(parents=True)
-    gold.write_text("gold")
-    monkeypatch.syspath_prepend(gold.parents[1])
-    monkeypatch.setenv("CKY_COURSE_DATA", str(gold.parent))
-    assert points(grade(first(f"import os; assert not os.listdir({str(gold.parent)!r})"))) == FULL
-
-
-@needs_sandbox
-def test_the_sandbox_has_no_network(grade):
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        call = first(f"import socket; socket.create_connection({listener.getsockname()}, 1)")
-        assert points(grade(call)) == FULL | {"cky-binarise": 0}
-        listener.setblocking(False)
-        with pytest.raises(BlockingIOError):
-            listener.accept()
-
-
-def test_what_is_missing_is_named(masters, tmp_path, monkeypatch):
+def test_a_missing_corpus_is_named_and_is_never_a_zero(tmp_path, monkeypatch):
     monkeypatch.setenv("CKY_COURSE_DATA", str(tmp_path))
-    monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(sandbox.shutil, "which", lambda name: str(tmp_path / name))
+    masters = load_masters(ROOT / "solutions")
     with pytest.raises(InputError, match="data fetch.* masc"):
-        check_ready(load_masters(ROOT / "solutions"), sandbox=False)
-    with pytest.raises(InputError, match="install bubblewrap.*--no-sandbox"):
-        check_ready(masters, sandbox=True)
-    check_ready(masters, sandbox=False)
-    result = grade_notebook(masters[NAME].path, masters)
-    assert result.problem and not result.marks
+        check_ready(masters, sandbox=False)
+    with pytest.raises(InputError, match="masc is missing"):
+        marking._data.__wrapped__(masters[NAME].questions[5].data[0], practice=False)
 
 
 def test_check_shows_the_points_so_far(run, tmp_path, monkeypatch):
@@ -321,11 +364,3 @@ def test_check_shows_the_points_so_far(run, tmp_path, monkeypatch):
     assert 'Written answer to "10. Report": not answered yet.' in out
     status, _, err = run("check", "absent.ipynb")
     assert status == 1 and "absent.ipynb: there is no such file" in err
-
-
-def test_the_last_cell_adds_up_the_checks(capsys, monkeypatch):
-    latest = {"cky-chart": "passed", "cky-plain": "practice"}
-    monkeypatch.setattr("cky_course.grading.points.LATEST", latest)
-    show_points(NAME)
-    out = capsys.readouterr().out
-    assert "Points so far: 1 of 11" in out and "Download" in out

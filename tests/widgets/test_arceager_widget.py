@@ -68,7 +68,7 @@ def unwritten(ctx, rules):
 @pytest.mark.parametrize(
     "transition, line",
     [
-        (unwritten, "Write this transition"),
+        (unwritten, "Write your answer"),
         (lambda ctx, rules: ctx.push_stack(99), "IndexError"),
         (lambda ctx, rules: ctx.push_stack(ctx.pop_buffer()), "returned None"),
         (lambda ctx, rules: ctx.pop_stack() == 0, "empty"),

@@ -81,7 +81,7 @@ def endless(trees):
     "build, line",
     [
         (blank, "Write your answer"),
-        (endless, "loop for ever"),
+        (endless, "stopped in `endless`"),
         (lambda trees: None, "two dicts"),
         (lambda trees: ({}, {}), "no rule for TOP"),
         (lambda trees: ({}, {'<b>&"': 1}), "&lt;b&gt;&amp;"),

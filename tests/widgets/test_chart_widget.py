@@ -97,7 +97,7 @@ def test_a_students_chart_gives_its_tree(start):
 @pytest.mark.parametrize(
     ("function", "line"),
     [
-        (unwritten, "Write your function"),
+        (unwritten, "Write your answer"),
         (lambda words: words[9], "IndexError"),
         (lambda words: None, "return chart"),
         (lambda words: [[]], "returned a list"),

@@ -93,7 +93,7 @@ def unanswered(gold, predicted):
 @pytest.mark.parametrize(
     ("function", "line"),
     [
-        (unanswered, "write your answer"),
+        (unanswered, "Write your answer"),
         (lambda gold, predicted: 1 / 0, "ZeroDivisionError"),
         (lambda gold, predicted: gold.clear(), "expected 3 numbers, not None"),
         (lambda gold, predicted: "<b>", "&lt;b&gt;"),

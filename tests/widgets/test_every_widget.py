@@ -4,7 +4,7 @@ import pytest
 
 import cky_course as cky
 from cky_course.files import InputError
-from cky_course.widgets.patience import patiently
+from cky_course.grading.calling import attempt
 from tests.widgets.demos import demo_widgets, shown, typists
 
 NAMES = [name for name, home in cky._HOMES.items() if "widgets." in home and name[0].isupper()]
@@ -44,5 +44,5 @@ def test_an_endless_loop_is_stopped_even_if_it_catches_errors():
                 pass
 
     with pytest.raises(InputError, match="was stopped"):
-        patiently(stubborn, seconds=0.05)
-    assert patiently(sum, [1, 2]) == 3
+        attempt(stubborn, seconds=0.05)
+    assert attempt(sum, [1, 2]) == 3

@@ -1,0 +1,65 @@
+"""How a verdict is shown, in a notebook and on the grader's pages."""
+
+import re
+import textwrap
+from html import escape
+from typing import Any
+
+from cky_course.display import side_by_side, tree_svg
+from cky_course.grading.cases import Verdict, is_tree
+from cky_course.grammar.pcfg import Grammar
+
+LOOKS = {  # the heading, and JupyterLab's alert class
+    "passed": ("✓ Passed.", "success"),
+    "practice": ("Practice only.", "info"),
+    "failed": ("✗ Not yet.", "warning"),
+    "unanswered": ("Not answered yet.", "info"),
+}
+LONGEST_TEXT = 600
+
+
+def verdict_text(verdict: Verdict) -> str:
+    return " ".join(filter(None, [LOOKS[verdict.status][0], verdict.message, verdict.hint]))
+
+
+def verdict_html(verdict: Verdict) -> str:
+    heading, style = LOOKS[verdict.status]
+    hint = f"<br><b>Hint:</b> {_prose(verdict.hint)}" if verdict.hint else ""
+    words = f"<b>{heading}</b> {_prose(verdict.message)}{hint}"
+    alert = f'<div class="alert alert-{style}" role="status">{words}</div>'
+    return alert + _row(verdict.inputs) + _row(verdict.exhibits)
+
+
+def _row(values: dict[str, Any]) -> str:
+    return side_by_side({name: _picture(value) for name, value in values.items()}) if values else ""
+
+
+def _prose(text: str) -> str:
+    return re.sub("`([^`]+)`", r"<code>\1</code>", escape(_cut(text)))
+
+
+def _picture(value: Any) -> str:
+    if is_tree(value):
+        return tree_svg(value)
+    if isinstance(value, Grammar):
+        lines = [f"{rule}  {p:.3g}" for rule, p in value.rules.items()]
+        for word, tags in value.lexicon.entries.items():
+            lines += [f"{tag} => {word!r}  {p:.3g}" for tag, p in tags.items()]
+    elif isinstance(value, dict):
+        lines = [f"{key!r}: {_rounded(item)!r}" for key, item in value.items()] or ["{}"]
+    else:
+        lines = textwrap.wrap(repr(value), 60)
+    text = escape(_cut("\n".join(lines)))
+    return f"<pre>{text}</pre>"
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return tuple(map(_rounded, value))
+    return round(value, 3) if isinstance(value, float) else value
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + " ..."

@@ -1,0 +1,137 @@
+"""Running a notebook's statements in order, and trying each answer where it is checked."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from cky_course.grading.calling import Outcome
+from cky_course.grading.cases import Case, try_case
+from cky_course.grading.questions import references_for
+from cky_grader.marking import Trial, hidden_cases_of, mark, public_cases, verdict_on
+from cky_grader.masters import Master, Question
+from cky_grader.program import Program
+from cky_grader.results import Mark
+from cky_grader.runner import Check, Runner, is_fatal
+
+MOST_ATTEMPTS = 10  # at one question, since a loop could call its check without end
+
+
+class Attempt(NamedTuple):
+    check: Check
+    trials: list[Trial]  # of the public cases
+
+    @property
+    def passed(self) -> bool:
+        return all(trial.verdict.status in ("passed", "practice") for trial in self.trials)
+
+    @property
+    def last(self) -> Outcome:
+        return self.trials[-1].outcome
+
+    @property
+    def merit(self) -> tuple[bool, int, int]:
+        """Of those that pass, the last counts. A star import lower down must not cause a flag."""
+        if self.last.kind == "delegated":
+            return False, 0, 0
+        passes = sum(trial.verdict.passed for trial in self.trials)
+        return self.passed, passes, self.check.statement if self.passed else 0
+
+
+class Marker:
+    def __init__(
+        self, program: Program, runner: Runner, master: Master, seed: int, practice: bool
+    ) -> None:
+        self._program, self._runner = program, runner
+        self._master, self._seed, self._practice = master, seed, practice
+        self.flags: list[str] = []
+        self.troubles: list[str] = list(program.errors)
+
+    def marks(self, questions: list[Question]) -> list[Mark]:
+        """In a new worker, with the public cases first: no feedback can have seen a hidden one."""
+        self._runner.close()
+        best = self._best_attempts(questions)
+        # A slow statement may have been working out a value that an answer needs.
+        doubtful = [q for q in questions if q not in best or _may_lack_something(best[q])]
+        if doubtful and self._runner.be_patient():
+            self._runner.rewind()
+            best |= self._best_attempts(doubtful)
+        trouble = {question: self._trouble(best.get(question)) for question in questions}
+        self._runner.rewind()
+        in_order = sorted(best, key=lambda question: best[question].check)
+        hidden = {question: self._hidden_trials(question, best[question]) for question in in_order}
+        return [
+            mark(q, best[q].trials if q in best else [], hidden.get(q, []), trouble[q])
+            for q in questions
+        ]
+
+    def _best_attempts(self, questions: list[Question]) -> dict[Question, Attempt]:
+        by_id = {question.id: question for question in questions}
+        best: dict[Question, Attempt] = {}
+        latest: dict[Question, Attempt] = {}
+        attempts: Counter[Question] = Counter()
+        self._runner.errors.clear()
+        for statement in range(len(self._program.statements)):
+            unfinished = {q for q in questions if not (q in best and best[q].passed)}
+            if statement > self._program.last_check and not unfinished:
+                break
+            is_retry = statement >= self._program.first_retry
+            for check in self._runner.checks_in(statement):
+                if not (question := by_id.get(check.question)):
+                    continue
+                if question not in unfinished if is_retry else attempts[question] >= MOST_ATTEMPTS:
+                    continue
+                # What is slow is not tried again unless the answer has changed.
+                earlier = latest.get(question)
+                if earlier and (question.data or is_fatal(earlier.last)) and not check.is_new:
+                    continue
+                attempts[question] += 1
+                trials = self._trials(check, public_cases(question, self._practice))
+                latest[question] = attempt = Attempt(check, trials)
+                if question not in best or attempt.merit > best[question].merit:
+                    best[question] = attempt
+        return best
+
+    def _hidden_trials(self, question: Question, attempt: Attempt) -> list[Trial]:
+        cases = hidden_cases_of(self._master, question, self._seed)
+        is_blank = all(trial.outcome.kind == "unanswered" for trial in attempt.trials)
+        ending = attempt.last if is_blank or _is_ending(attempt.last) else None
+        trials = self._trials(attempt.check, cases, ending)
+        if (last := [*attempt.trials, *trials][-1].outcome).kind == "delegated":
+            self.flags.append(f"{question.id} calls the reference implementation {last.value}.")
+        return trials
+
+    def _trials(
+        self, check: Check, cases: list[Case], ending: Outcome | None = None
+    ) -> list[Trial]:
+        """An outcome that ends the question stands for later cases: a loop is paid for once."""
+        references = references_for(check.question)
+
+        def call(case: Case) -> Outcome:
+            return ending or self._runner.call(check, case, references)
+
+        trials = []
+        for case in cases:
+            case, outcome = try_case(case, call, verdict_on)
+            trials.append(Trial(case, outcome, verdict_on(case, outcome)))
+            ending = outcome if _is_ending(outcome) else ending
+        return trials
+
+    def _trouble(self, attempt: Attempt | None) -> str:
+        """What went wrong elsewhere in the notebook, if that could explain a failure."""
+        errors = []
+        if not attempt or any("NameError" in trial.verdict.message for trial in attempt.trials):
+            errors = [
+                f"`{self._program.statements[statement].splitlines()[0][:60]}`: {error.explanation}"
+                for statement, error in self._runner.errors.items()
+                if error.kind != "unanswered" and statement < self._program.first_retry
+            ]
+        self.troubles += errors
+        return " ".join([*self._program.errors, *errors][:3])
+
+
+def _is_ending(outcome: Outcome) -> bool:
+    return outcome.kind == "delegated" or is_fatal(outcome)
+
+
+def _may_lack_something(attempt: Attempt) -> bool:
+    """An answer that is blank or endless is itself the likelier cause of a slow statement."""
+    return not attempt.passed and attempt.last.kind not in ("unanswered", "stopped")

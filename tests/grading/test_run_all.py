@@ -1,0 +1,239 @@
+"""The mark is what the student saw: `grade` beside Restart and Run All in a real kernel."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from random import Random
+
+import nbformat
+import pytest
+from hatchling.builders.wheel import WheelBuilder
+from nbclient import NotebookClient
+
+from cky_course.corpora.cache import missing_files
+from cky_grader.masters import load_masters
+from cky_grader.notebook import grade_notebook
+from cky_grader.release import release
+from tests.grading.notebooks import ROOT
+from tests.grading.submissions import (
+    NO_SANDBOX,
+    add,
+    change,
+    delete,
+    first,
+    place,
+    points,
+    quick,
+    rewrite,
+    save,
+    whole,
+)
+
+MASTERS = load_masters(ROOT / "solutions")
+# For a longer search: CKY_COURSE_SEEDS=10 pytest tests/grading/test_run_all.py -k harmless
+SEEDS = range(int(os.environ.get("CKY_COURSE_SEEDS", 1)))
+
+
+def run_all(notebook, folder, **options):
+    """The text under each cell, by its id. It stops at an error, as Jupyter does."""
+    notebook = nbformat.from_dict(notebook)
+    resources = {"metadata": {"path": folder}}
+    NotebookClient(notebook, timeout=600, resources=resources).execute(**options)
+    return {
+        cell.id: "".join(x.get("text") or x.get("data", {}).get("text/plain", "") for x in outputs)
+        for cell in notebook.cells
+        if (outputs := cell.get("outputs"))
+    }
+
+
+def shown_total(outputs):
+    return float(re.search(r"Points so far: ([\d.]+)", outputs["points"])[1])
+
+
+def graded(notebook, folder):
+    return grade_notebook(save(notebook, folder / "a.ipynb"), MASTERS, 0, not NO_SANDBOX)
+
+
+FILLED = "MOVES = []\ndef move(f):\n    MOVES.append(f)\n"
+FILLED += "for f in (left_arc, right_arc, reduce, shift):\n    move(f)"
+RIGHT = {
+    "a shadowed built-in": (5, 9, add("hand-in", "sum = 0")),
+    "all of NLTK": (7, 8, add("hand-in", "from nltk import *")),
+    "all of the package": (1, 9, add("hand-in", "from cky_course import *")),
+    "a list filled by a call": (
+        *(7, 8, add("q-parse", FILLED)),
+        change("parse-answer", "(left_arc, right_arc, reduce, shift)", "MOVES"),
+    ),
+    "another name": (
+        *(2, 9, add("pcfg-estimate", "my_estimate, estimate = estimate, None")),
+        change("pcfg-estimate", ", estimate)", ", my_estimate)"),
+        change("json-answer", "estimate(", "my_estimate("),
+    ),
+    "a name from a demonstration": (
+        *(2, 9),
+        change("probability-answer", "### BEGIN SOLUTION", "assert toy_trees"),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_a_right_answer_gets_what_the_notebook_showed(name, tmp_path):
+    unit, expected, *edits = RIGHT[name]
+    notebook = whole(unit, *edits)
+    result = graded(notebook, tmp_path)
+    assert sum(points(result).values()) == shown_total(run_all(notebook, tmp_path)) == expected
+    assert not result.notes
+
+
+HARMLESS = [
+    "scratch = [n * n for n in range(9)]",
+    "import random; random.seed(1); print(random.random())",
+    "import os; os.makedirs('drafts'); os.chdir('drafts')",
+    "open('notes.txt', 'a').write('tried again')",
+    "%time total = sum(range(9))",
+    "import sys; sys.setrecursionlimit(5000)",
+    "from itertools import *",
+    "for word in ['a', 'b']:\n    tree = words = label = word",
+]
+# Above a check these may break an answer. Then they must break it for the grader too.
+RISKY = [
+    *(f"{name} = 0" for name in ("sum", "max", "list", "map", "any", "zip", "sorted", "dict")),
+    *(f"from {module} import *" for module in ("nltk", "math", "numpy", "cky_course")),
+]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("unit", [1, 2, 3, 5, 7, 8])
+def test_harmless_cells_change_nothing(unit, seed, tmp_path):
+    random, notebook = Random(f"{unit} {seed}"), whole(unit)
+    cells = notebook["cells"]
+    for cell in cells:  # as released, since a failing check must not stop the run
+        cell["source"] = cell["source"].partition("### BEGIN HIDDEN TESTS")[0]
+    questions = [cell["id"] for cell in cells if cell["source"].startswith("verdict = ")]
+    for question in random.sample(questions, 2):  # a check further down than it was
+        cell = cells.pop(old := place(cells, question))
+        cells.insert(random.randint(old, place(cells, "hand-in")), cell)
+    for source in [*random.sample(HARMLESS, 4), random.choice(RISKY)]:
+        add(random.choice(cells[2:])["id"], source)(cells)
+    for source in random.sample(RISKY, 3):
+        add("hand-in", source)(cells)
+    for cell in cells:  # a risky cell may break a demonstration too
+        cell["metadata"]["tags"] = ["raises-exception"]
+    outputs = run_all(notebook, tmp_path)
+    seen = {question for question in questions if outputs.get(question, "").startswith("✓")}
+    result = graded(notebook, tmp_path)
+    given = {mark.question for mark in result.marks if mark.status == "passed"}
+    assert seen <= given, result
+    # The grader may add only what works at the end of the notebook.
+    master = MASTERS[result.assignment]
+    again = [q for q in master.questions if q.id in given - seen]
+    for q in again:
+        add("points", f"verdict = check({q.id!r}, {q.answer})")(cells)
+    if again:
+        (second := tmp_path / "again").mkdir()
+        passes = sum(text.startswith("✓") for text in run_all(notebook, second).values())
+        assert passes == len(given)
+
+
+def with_points(*edits):
+    notebook = quick()
+    notebook["cells"].append(whole(4)["cells"][-1])
+    for cell in notebook["cells"]:
+        cell["source"] = cell["source"].partition("### BEGIN HIDDEN TESTS")[0]
+    for edit in edits:
+        edit(notebook["cells"])
+    return notebook
+
+
+def test_the_notebook_shows_no_points_that_the_grader_would_refuse(tmp_path):
+    (tmp_path / "mine.py").write_text("def nothing(): pass")
+    notebook = with_points(
+        first("return cky_course.binarise(tree, horizontal=1)"),
+        add("q2", "from mine import nothing"),
+        change("unbinarise-answer", "### BEGIN SOLUTION", "nothing()"),
+        add("hand-in", "def unannotate(tree):\n    return tree"),
+    )
+    cells = notebook["cells"]  # running an answer's cell again is no change
+    add("hand-in", cells[place(cells, "annotate-answer")]["source"])(cells)
+    add("hand-in", "print(cky_course.binarise(Tree('N', ['cats'])))")(cells)
+    outputs = run_all(notebook, tmp_path)
+    assert "binarise.binarise`, which does the work" in outputs["cky-binarise"]
+    assert "earns nothing" in outputs["cky-binarise"]
+    assert "needs `mine.py`" in outputs["cky-unbinarise"]
+    assert "`unannotate` has changed since" in outputs["points"]
+    assert shown_total(outputs) == 2 and "(N cats)\n" in outputs.values()
+
+
+def test_a_changed_helper_takes_back_the_points_of_what_calls_it(tmp_path):
+    outputs = run_all(whole(7, add("hand-in", "def shift(ctx, rules): pass")), tmp_path)
+    assert shown_total(outputs) == 2.5  # reduce and left arc
+
+
+def test_an_oracle_that_never_shifts_is_stopped_in_the_given_cell(tmp_path):
+    never = change("gold-answer", "if not transitions[action](ctx, rules):", "if False:")
+    outputs = run_all(whole(7, never, delete("arceager-gold")), tmp_path)
+    assert "stopped in `" in outputs["survey"] and "never ends" in outputs["survey"]
+
+
+PEEKING = """
+def parse_all(trees, sentences):
+    assert len(treebank.train) == len(trees)
+    gold = {tuple(tree.leaves()): tree for tree in treebank.test}
+    return [gold.get(tuple(words)) for words in sentences]
+"""
+
+
+@pytest.mark.skipif(bool(missing_files("masc")), reason="needs the corpus masc")
+def test_an_answer_can_read_the_corpus_but_not_its_test_trees(tmp_path):
+    notebook = whole(4, rewrite("toy-answer", PEEKING))
+    kept = ("imports", "toy-answer", "treebank", "cky-plain")
+    notebook["cells"] = [cell for cell in notebook["cells"] if cell["id"] in kept]
+    assert "F1 0.0 on MASC" in run_all(notebook, tmp_path)["cky-plain"]
+    assert "F1 0.0 on MASC" in graded(notebook, tmp_path).marks[5].feedback
+
+
+NEW_CHECKS = """
+from functools import partial
+from cky_course.grading.cases import Case, same_value
+
+REFERENCES = ()
+
+def case(n):
+    return Case({"n": n}, partial(same_value, 2 * n), "Is it doubled?")
+
+QUESTIONS = {"double": lambda: [case(1)]}
+"""
+
+
+def test_an_installed_package_grades_a_forks_new_exercise(tmp_path):
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    zipfile.ZipFile(wheel).extractall(installed := tmp_path / "site-packages")
+    env = os.environ | {"PYTHONPATH": str(installed)}
+    (checks := (fork := tmp_path / "fork") / "exercises" / "checks").mkdir(parents=True)
+    (checks / "__init__.py").touch()
+    (checks / "sums.py").write_text(NEW_CHECKS)
+    notebook = with_points(
+        rewrite("imports", "from cky_course.grading.feedback import check"),
+        rewrite("binarise-answer", "def double(n):\n    ### BEGIN SOLUTION\n    return n + n"),
+        change("binarise-answer", "n + n", "n + n\n    ### END SOLUTION"),
+        rewrite("cky-binarise", 'verdict = check("sums-double", double)'),
+        change("points", "04-cky-exercise", "sums"),
+    )
+    kept = ("imports", "binarise-answer", "cky-binarise", "points")
+    notebook["cells"] = [cell for cell in notebook["cells"] if cell["id"] in kept]
+    text = json.dumps(notebook).replace("cky-binarise", "sums-double")
+    save(json.loads(text), fork / "solutions" / "sums.ipynb")
+    (fork / "solutions" / "hidden").mkdir()
+    hidden = "from checks.sums import case\nHIDDEN = {'double': lambda random: [case(7)]}"
+    (fork / "solutions" / "hidden" / "sums.py").write_text(hidden)
+    release(fork)
+    save(json.loads(text), tmp_path / "in" / "right.ipynb")
+    save(json.loads(text.replace("n + n", "n + 1")), tmp_path / "in" / "wrong.ipynb")
+    assert shown_total(run_all(json.loads(text), fork / "exercises", env=env)) == 0.25
+    command = ["grade", "../in", "-o", "../out", "--jobs=1", *["--no-sandbox"] * bool(NO_SANDBOX)]
+    subprocess.run([sys.executable, "-m", "cky_course", *command], cwd=fork, env=env, check=True)
+    grades = (tmp_path / "out" / "grades.csv").read_text()
+    assert "right,sums,0.25," in grades and "wrong,sums,0.125," in grades

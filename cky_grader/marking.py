@@ -29,7 +29,7 @@ class Trial(NamedTuple):
 
 @cache
 def public_cases(question: Question, practice: bool) -> list[Case]:
-    return cases_for(question.id, *(_data(load, practice) for load in question.data))
+    return cases_for(question.id, *(corpus_of(load, practice) for load in question.data))
 
 
 def hidden_cases_of(master: Master, question: Question, seed: int) -> list[Case]:
@@ -86,7 +86,7 @@ def mark(question: Question, public: list[Trial], hidden: list[Trial], trouble: 
 
 
 @cache
-def _data(load: Load, practice: bool) -> Any:
+def corpus_of(load: Load, practice: bool) -> Any:
     corpus = "sample" if practice and missing_files(load.corpus) else load.corpus
     fetch(corpus)  # which fails, where a notebook's loader would fall back on the sample
     return getattr(cky_course, load.loader)(corpus)
@@ -94,7 +94,7 @@ def _data(load: Load, practice: bool) -> Any:
 
 @cache
 def _pasted(load: Load, practice: bool) -> str:
-    data = pickle.dumps(_data(load, practice).without_answers()).hex()
+    data = pickle.dumps(corpus_of(load, practice).without_answers()).hex()
     return f"(\n__import__('pickle').loads(b''.fromhex('{data}')))"  # notes quote a first line
 
 

@@ -11,7 +11,7 @@ import pytest
 import cky_course
 from cky_course.grading.questions import checks_of
 from cky_grader.classroom import leaderboard
-from cky_grader.masters import Question
+from cky_grader.masters import Load, Question
 from tests.grading.classes import (
     TO_COME,
     UNGRADED,
@@ -213,7 +213,7 @@ def test_the_leaderboard_shares_ranks_and_leaves_out_flagged_answers(course):
 
 def test_the_checks_give_a_top_line_which_takes_no_rank_and_is_kept(course, monkeypatch):
     course.master.path = Path("solutions/cky.ipynb")
-    course.master.questions = [Question("code", 8, "parse", (("load_treebank", "toy"),))]
+    course.master.questions = [Question("code", 8, "parse", (Load("load_treebank", "toy"),))]
     measured = []
 
     def measure(treebank):

@@ -350,7 +350,7 @@ def test_a_missing_corpus_is_named_and_is_never_a_zero(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="data fetch.* masc"):
         check_ready(masters, sandbox=False)
     with pytest.raises(InputError, match="masc is missing"):
-        marking._data.__wrapped__(masters[NAME].questions[5].data[0], practice=False)
+        marking.corpus_of.__wrapped__(masters[NAME].questions[5].data[0], practice=False)
 
 
 def test_check_shows_the_points_so_far(run, tmp_path, monkeypatch):

@@ -1,46 +1,64 @@
-"""The command that starts a worker. In bubblewrap, only Python and its libraries are in sight."""
+"""Starting a worker: in bubblewrap, or else in a jail if we are root, or with no sandbox."""
 
+import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
-import tempfile
-from collections.abc import Iterable
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing, suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from cky_course.corpora.cache import data_folder
+import psutil
+
 from cky_course.files import InputError
+from cky_grader import limits
+from cky_grader.bubblewrap import diagnose, in_bubblewrap
+from cky_grader.jail import in_jail
+from cky_grader.launch import SCRATCH_BYTES, Kind, unconfined
+from cky_grader.users import is_root
 
-GRADER = Path(__file__).resolve().parent
-PACKAGE = GRADER.with_name("cky_course")
-SCRATCH_BYTES = 100_000_000
+WATCH_SECONDS = 0.1
+MEMORY_VARIABLE = "CKY_COURSE_STUDENT_MB"
 START = """
-import sys; sys.path += sys.argv[2:]
-from cky_grader.limits import limit; limit(sys.argv[1] == "sandbox")
-from cky_grader.worker import main; main()
+import json, sys; settings = json.loads(sys.argv.pop()); sys.path += settings["path"]
+from cky_grader.limits import confine; confine(settings)
 """
+WORK = "from cky_grader.worker import main; main()"
+TRIAL = "import os, cky_course, platformdirs; open(os.devnull, 'w'); print('ready')"
+# One order for sets gives the same marks on every run. One thread keeps CPU time honest.
+VARIABLES = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+VARIABLES |= {"PYTHONUTF8": "1", "CKY_COURSE_OFFLINE": "1", "MPLBACKEND": "agg"}
 
 
-class WorkerProcess:
-    """A running `worker.main`. Its current folder is an empty one that it may write to."""
+class Confined:
+    """Python, running some code. Its current folder is an empty one that it may write to."""
 
-    def __init__(self, sandbox: bool, private: Iterable[Path] = ()) -> None:
-        self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        self.process: Any = subprocess.Popen(
-            worker_command(sandbox, private),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=self._scratch.name,
-            env=environment(sandbox, self._scratch.name),
-            start_new_session=True,
-        )
+    def __init__(self, kind: Kind, private: list[Path], code: str) -> None:
+        with ExitStack() as resources:
+            launch = kind(private, resources)
+            settings = json.dumps(launch.settings | {"memory": _memory()})
+            self.process: Any = subprocess.Popen(
+                [*launch.python, "-P", "-c", START + code, settings],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                cwd=launch.folder,
+                env=launch.variables | VARIABLES,
+                start_new_session=True,
+            )
+            self._resources = resources.pop_all()
+        self._is_killed = threading.Event()
+        if launch.scratch_used:
+            threading.Thread(target=self._watch, args=[launch.scratch_used], daemon=True).start()
 
     def kill(self) -> None:
         """End it, with all that it started. Any thread may call this."""
+        self._is_killed.set()
         with suppress(OSError):
             if sys.platform == "win32":
                 self.process.kill()
@@ -53,67 +71,74 @@ class WorkerProcess:
             with suppress(OSError):
                 stream.close()
         self.process.wait()
-        self._scratch.cleanup()
+        self._resources.close()
+
+    def _watch(self, scratch_used: Callable[[int], int]) -> None:
+        """Files that cannot be measured are taken to be too large."""
+        with suppress(OSError, psutil.Error):
+            while scratch_used(self.process.pid) <= SCRATCH_BYTES:
+                if self._is_killed.wait(WATCH_SECONDS):
+                    return
+        if not self._is_killed.is_set():
+            self.kill()
 
 
-def worker_command(sandbox: bool, private: Iterable[Path] = ()) -> list[str]:
-    if not sandbox:
-        return [sys.executable, "-P", "-c", START, "open", str(PACKAGE.parent)]
-    # Without `site`, no .pth file runs: an editable install's would point at the whole checkout.
-    paths = map(str, [PACKAGE.parent, *_site_packages()])
-    return [*_bubblewrap(private), str(_python()), "-S", "-P", "-c", START, "sandbox", *paths]
+class WorkerProcess(Confined):
+    """A running `worker.main`."""
 
-
-def environment(sandbox: bool, scratch: str) -> dict[str, str]:
-    """None of the instructor's variables, which may hold secrets, go into the sandbox."""
-    home = {"HOME": "/tmp", "NUMBA_CACHE_DIR": "/tmp"} if sandbox else {"TMPDIR": scratch}
-    # One order for sets gives the same marks on every run. One thread keeps CPU time honest.
-    fixed = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    fixed |= {"PYTHONUTF8": "1", "CKY_COURSE_OFFLINE": "1"}
-    return ({} if sandbox else dict(os.environ)) | home | fixed
+    def __init__(self, sandbox: bool, private: Iterable[Path] = ()) -> None:
+        super().__init__(working_sandbox() if sandbox else unconfined, list(private), WORK)
 
 
 def check_sandbox() -> None:
+    """Raise InputError, with the cause and the remedy, unless a sandbox starts here."""
+    working_sandbox()
+
+
+def working_sandbox() -> Kind:
+    if sys.platform != "linux":
+        raise _no_sandbox("it needs Linux. Grade in a container, as docs/sandbox.md shows")
+    return _first_that_works(shutil.which("bwrap"))
+
+
+@cache
+def _first_that_works(bwrap: str | None) -> Kind:
+    problem = "bubblewrap is not installed. Run `sudo apt install bubblewrap`"
+    if bwrap:
+        kind = partial(in_bubblewrap, bwrap)
+        if not (complaint := _trial(kind)):
+            return kind
+        problem = f"bubblewrap said: {complaint}" if is_root() else diagnose(complaint)
+    if is_root():
+        if not (complaint := _trial(in_jail)):
+            return in_jail
+        problem += (
+            f". Nor could root start a jail ({complaint}), which needs libseccomp2 and Docker's "
+            "default capabilities"
+        )
+    raise _no_sandbox(problem)
+
+
+def _trial(kind: Kind) -> str:
+    """What went wrong, if anything did."""
     try:
-        command = [*_bubblewrap(()), str(_python()), "-S", "-c", ""]
-        trial = subprocess.run(command, capture_output=True, text=True, env=environment(True, ""))
-    except OSError:
-        problem = "bubblewrap is not installed"
-    else:
-        if trial.returncode == 0:
-            return
-        problem = f"bubblewrap does not work here ({' '.join(trial.stderr.split())})"
-    raise InputError(
-        f"there is no sandbox for the students' code: {problem}. It needs Linux (WSL 2 or a "
-        "virtual machine will do) with user namespaces, and `sudo apt install bubblewrap`. "
+        with closing(Confined(kind, [], TRIAL)) as trial:
+            output, errors = trial.process.communicate()
+    except OSError as error:
+        return str(error)
+    last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
+    return "" if output == b"ready\n" else last_line or "Python did not start"
+
+
+def _no_sandbox(problem: str) -> InputError:
+    return InputError(
+        f"there is no sandbox for the students' code: {problem}. "
         "Or pass --no-sandbox, which lets that code read and change all your files."
     )
 
 
-def _bubblewrap(private: Iterable[Path]) -> list[str]:
-    # Only the `lib` of each prefix: a checkout can be under /usr, or be the environment itself.
-    prefixes = ["/", "/usr", sys.base_prefix, sys.prefix]
-    libraries = [Path(prefix, name) for prefix in prefixes for name in ("lib", "lib64")]
-    shown = [*libraries, Path("/etc/ld.so.cache"), _python(), *_site_packages(), PACKAGE, GRADER]
-    shown = [path for path in dict.fromkeys(shown) if path.exists()]
-    secret = [*private, data_folder(), PACKAGE / "course"]
-    secret += [library / "nltk_data" for library in libraries]
-    command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--cap-drop", "ALL"]
-    command += ["--die-with-parent", "--new-session", "--dev", "/dev"]
-    command += ["--size", str(SCRATCH_BYTES), "--tmpfs", "/tmp", "--chdir", "/tmp"]
-    for path in shown:
-        command += ["--ro-bind", str(path), str(path)]
-    for folder in sorted({path.resolve() for path in secret if path.is_dir()}, reverse=True):
-        for path in shown:  # /lib is often a link, so one folder can be in sight twice
-            if folder.is_relative_to(path.resolve()):
-                inside = str(path / folder.relative_to(path.resolve()))
-                command += ["--tmpfs", inside, "--remount-ro", inside]
-    return [*command, "--remount-ro", "/dev", "--remount-ro", "/"]
-
-
-def _python() -> Path:
-    return Path(getattr(sys, "_base_executable", sys.executable)).resolve()
-
-
-def _site_packages() -> list[Path]:
-    return [Path(path) for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
+def _memory() -> int:
+    megabytes = os.environ.get(MEMORY_VARIABLE)
+    if megabytes and not megabytes.isdecimal():
+        raise InputError(f"{MEMORY_VARIABLE} must be a number of megabytes, not {megabytes!r}")
+    return int(megabytes) * 2**20 if megabytes else limits.MEMORY

@@ -80,6 +80,7 @@ def _jail(jails: Path, shown: tuple[Path, ...], hidden: frozenset[Path]) -> Path
             _remove_unused(jails)
             _build(jails / "new", files)
             (jails / "new").rename(jail)
+        _make_devices(jail)
         (jail / USED_BY / str(os.getpid())).touch()
     return jail
 
@@ -112,12 +113,16 @@ def _build(jail: Path, files: dict[str, str]) -> None:
         (made := Path(f"{jail}{folder}")).mkdir()
         made.chmod(0o755)  # whatever the umask
     (jail / USED_BY).mkdir(0o700)
-    if sys.platform == "linux":
-        for name in DEVICES:
-            os.mknod(jail / name, stat.S_IFCHR, Path("/", name).stat().st_rdev)
-            (jail / name).chmod(0o666)
     for name, file in files.items():
         _place(file, f"{jail}{name}")
+
+
+def _make_devices(jail: Path) -> None:
+    """Apart from the rest, since a container's image may not keep them."""
+    for name in DEVICES:
+        if sys.platform == "linux" and not (jail / name).exists():
+            os.mknod(jail / name, stat.S_IFCHR, Path("/", name).stat().st_rdev)
+            (jail / name).chmod(0o666)
 
 
 def _place(file: str, target: str) -> None:

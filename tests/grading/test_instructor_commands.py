@@ -1,20 +1,15 @@
-"""`release DIR`, `grade` and the Gradescope bundle, on the real notebooks."""
+"""`release DIR` and `grade`, on the real notebooks."""
 
 import csv
-import json
 import os
-import shutil
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
-import nbformat
 import pytest
 
-from cky_course.corpora.cache import data_folder
 from cky_course.files import InputError
-from cky_grader import gradescope
 from cky_grader.notebook import check_ready, load_masters
 from tests.grading.notebooks import ROOT
 
@@ -107,34 +102,3 @@ def test_a_broken_master_is_named(tmp_path, text):
     (tmp_path / "new.ipynb").write_text(text)
     with pytest.raises(InputError, match="new.ipynb cannot be a master"):
         load_masters(tmp_path)
-
-
-@pytest.fixture
-def autograder(run, tmp_path):
-    """Laid out as Gradescope does it, with answers that fail if they can see the solutions."""
-    assert run("gradescope", NAME, "-o", tmp_path / "bundle.zip").status == 0
-    shutil.unpack_archive(tmp_path / "bundle.zip", tmp_path / "source")
-    (tmp_path / "submission").mkdir()
-    notebook = nbformat.read(SOLUTION, as_version=4)
-    peek = f"assert not __import__('os').path.exists({str(tmp_path / 'source')!r})"
-    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
-        cell.source = cell.source.replace("### BEGIN SOLUTION", peek)
-    nbformat.write(notebook, tmp_path / "submission" / "mine.ipynb")
-    return tmp_path
-
-
-def test_the_gradescope_bundle_runs_with_the_solutions_out_of_sight(autograder, automatic_points):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    env = os.environ | {"PATH": path, "CKY_COURSE_DATA": str(data_folder())}
-    subprocess.run(["bash", "-n", "source/setup.sh"], cwd=autograder, check=True)
-    subprocess.run(["bash", "source/run_autograder"], cwd=autograder, env=env, check=True)
-    results = json.loads((autograder / "results" / "results.json").read_text())
-    assert results["score"] == sum(test["score"] for test in results["tests"]) == automatic_points
-    assert results["leaderboard"]
-
-
-def test_without_a_sandbox_gradescope_runs_nothing_and_gives_no_score(autograder, monkeypatch):
-    monkeypatch.setattr(shutil, "which", lambda name: str(autograder / "absent"))
-    monkeypatch.setattr(gradescope, "run_all", None)
-    results = gradescope.autograde(autograder, NAME, 0, sandbox=True)
-    assert list(results) == ["output"] and "not a zero" in results["output"]

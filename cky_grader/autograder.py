@@ -92,7 +92,7 @@ def _deadline(seconds: float) -> Iterator[None]:
     if sys.platform == "win32":
         raise InputError("Gradescope's autograder runs on Linux")
     previous = signal.signal(signal.SIGALRM, stop)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
+    signal.setitimer(signal.ITIMER_REAL, seconds, 10)  # and again, should anything catch it
     try:
         yield
     finally:

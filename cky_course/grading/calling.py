@@ -11,7 +11,7 @@ from sys import stdlib_module_names
 from typing import Any, Literal, NamedTuple
 
 from cky_course.files import InputError
-from cky_course.grading.delegation import Watch
+from cky_course.grading.delegation import watch_over
 from cky_course.grading.plain import Plain, from_plain, to_plain
 from cky_course.grading.time_limit import TimeIsUp, within
 
@@ -71,7 +71,7 @@ def call(
 ) -> Outcome:
     """`attempt`, for marks: on fresh copies of the arguments, and without the `references`."""
     copies = from_plain(arguments)
-    with Watch(references) as watch:
+    with watch_over(tuple(references)) as watch:
         try:
             outcome = attempt(_plain_outcome, function, copies, arguments, seconds=seconds)
         except AnswerError as error:

@@ -28,7 +28,7 @@ def enclosing({free}):
 
 
 class Guard(NamedTuple):
-    function: FunctionType
+    function: Any
     own_code: CodeType
     code: CodeType
     forget: Callable[[], None]  # its cached results, which would be given without running any code
@@ -83,7 +83,7 @@ class Watch:
             guard.forget()
 
     def _guard_for(self, name: str, value: Any) -> Guard:
-        function = value.__wrapped__ if isinstance(value, CACHED) else value
+        function: Any = value.__wrapped__ if isinstance(value, CACHED) else value
         original = _copy(function)
 
         def guard(*arguments: Any, **options: Any) -> Any:

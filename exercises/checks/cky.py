@@ -42,7 +42,7 @@ REFERENCES = (
 TAG, PAIR, TRIPLE = "(N cats)", "(NP (D the) (N cat))", "(NP (D the) (A old) (N cat))"
 FIVE = "(NP (D the) (Q two) (A old) (V sleeping) (N cats))"
 NESTED = f"(TOP (S {TRIPLE} (VP (V sat) (R down) (PP (P on) {TRIPLE})) (. .)))"
-SIGNS = "(VP (ADVP|PRT (SYM |<) (SYM ^<)) (-LRB- -LRB-))"
+SIGNS = "(VP (ADVP|PRT (SYM |<) (SYM ^<)) (-LRB- -LRB-) (^NN typo))"
 
 BINARISE = [
     (TAG, "A tag over a word stays as it is."),

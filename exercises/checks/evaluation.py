@@ -116,6 +116,11 @@ P_VALUE = [
         [(4, 5, n) for n in (7, 9, 6, 8, 7)],
         "Are whole rows swapped, and is it F1 that is compared?",
     ),
+    (
+        [(3, 4, 4), (4, 4, 4), (1, 2, 3)],
+        [(1, 4, 4), (3, 4, 3), (1, 2, 1)],
+        "Rounding errors hide some ties here. Do you test `gap >= real_gap - 1e-9`?",
+    ),
 ]
 
 

@@ -105,13 +105,15 @@ CANDIDATES = [
     ("Peru/GPE beat Mali/GPE", "Without a person, the list is empty."),
 ]
 ALPHABET = string.ascii_lowercase[::-1]
-CITIZEN = record("Voss/PERSON is a citizen of Peru/GPE")
+CITIZEN_TEXT = "Voss/PERSON is a citizen of Peru/GPE"
+CITIZEN = record(CITIZEN_TEXT)
 CRITIC = record("Voss/PERSON is a critic of Peru/GPE")
 CROWD = record("Ada_Voss/PERSON met Lind/PERSON of Peru/GPE and Eze/PERSON")
 TOLD = {"a": ["Voss"], "b": ["Peru"], "a_start": 0, "b_start": 5, "relation": NATIONALITY}
 AMBIGUOUS = "Voss/PERSON met a friend from Peru/GPE"
 LOW = record(AMBIGUOUS, [1, 1, 3, 1, 5, 3], "nsubj ROOT det obj case nmod")
 HIGH = record(AMBIGUOUS, [1, 1, 3, 1, 5, 1], "nsubj ROOT det obj case obl")
+PARTY = record("Bo_Lind/PERSON met Jo_van_Eze/PERSON of Peru/GPE", [1, 2, 2, 5, 5, 2, 7, 5])
 FAR = "Voss/PERSON , so they say , was a friend of many people in the north of Peru/GPE"
 REVERSED = "Peru/GPE has long honoured its old friend Voss/PERSON"
 FEATURES = [  # two candidates, and whether their features must be the same
@@ -123,6 +125,8 @@ FEATURES = [  # two candidates, and whether their features must be the same
     (example(LOW), example(HIGH), False, "Only the trees differ. Use `dep_head` and `dep`."),
     (example(CITIZEN), example(renamed(CITIZEN, ALPHABET)), True, "Leave out the person's name."),
     (example(CROWD), example(renamed(CROWD, ALPHABET)), True, "Hide other people's names too."),
+    (example(PARTY), example(renamed(PARTY, ALPHABET)), True, "Hide every token of a name."),
+    (*reworded(CITIZEN_TEXT, "Voss", "Chad"), True, "Leave out a name that is a country's too."),
     (example(CITIZEN), example(CITIZEN | {"relation": TOLD}), True, "`relation` is the answer."),
 ]
 FOLDS = [

@@ -100,6 +100,8 @@ def replacements(node, names):
             yield from (left, right)
         case ast.UnaryOp(_, inner) | ast.Subscript(inner, ast.Slice(), ast.Load()):
             yield inner
+        case ast.Call(_, [ast.Starred()]):
+            pass
         case ast.Call(ast.Attribute(inner), []) | ast.Call(_, [inner]):
             yield inner
         case ast.Tuple([first, second], ast.Load()):
@@ -111,7 +113,7 @@ def replacements(node, names):
         case ast.While(test, body):
             yield ast.If(test, body, [])
         case ast.For():
-            yield but(node, iter=ast.parse(f"[*{ast.unparse(node.iter)}][:1]").body[0].value)
+            yield but(node, iter=ast.parse(f"[*({ast.unparse(node.iter)})][:1]").body[0].value)
         case ast.comprehension(ifs=[_, *_]):
             yield but(node, ifs=[])
 

@@ -57,6 +57,7 @@ SLIPS = {
     "longer length": ("leaves", "(len(a) + len(b))", "max(len(a), len(b))", "added together"),
     "not a mean": ("leaves", " / len(similarities)", "", "not the sum"),
     "ties left out": ("significance", ">= real_gap - 1e-9", "> real_gap", "ties"),
+    "ties hidden": ("significance", "real_gap - 1e-9", "real_gap", "Rounding errors"),
     "one-sided": ("significance", GAP, GAP[3:], "two-sided"),
     "unpaired": ("significance", SWAP, POOLED, "paired"),
     "mean of F1s": ("significance", GAP, MEAN_GAP, "summed counts"),

@@ -46,6 +46,7 @@ SLIPS = {
     "any entity": ("candidates", '== "GPE"', '!= "PERSON"', "Only a PERSON"),
     "no words": ("features", "for i in gap]", "for i in ()]", "words between"),
     "ends of the gap": ("features", "for i in gap]", "for i in [*gap][-3:]]", "however far"),
+    "first names only": ("features", 'entity["end"]):', 'entity["start"] + 1):', "every token"),
     "names kept": ("features", MASK, "pass", "name"),
     "own name only": (
         "features",

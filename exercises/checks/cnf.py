@@ -58,7 +58,7 @@ CYCLES = [
     ("S VP .5, S a .5, VP S .4, VP b .6", "A chain can come back to its start, and go on."),
     ("TOP S 1, S X .9, S a .1, X S .9, X b .1", "Do you go on until what is left is tiny?"),
     ("A B .5, A C .3, A a .2, B A .6, B C .2, B b .2, C A .5, C c .5", "Cycles can overlap."),
-    ("NP NP .99, NP fish .01", "Do you go on until what is left is tiny, however many steps?"),
+    ("NP NP .95, NP fish .05", "Do you go on until what is left is tiny, however many steps?"),
     ("np np .2, np Rex .5, np 42 .3", SPELLING),
 ]
 GRAMMAR = [

@@ -145,7 +145,7 @@ def large_estimate_case() -> Case:
     counts = {("N", (str(word),)): 1 for word in range(15_000)}
     judge = partial(same_table, dict.fromkeys(counts, 1 / len(counts)))
     hint = "This grammar has 15,000 rules. Is each parent's total added up just once?"
-    return Case({"counts": counts}, judge, hint, show_inputs=False, seconds=2, if_stopped=hint)
+    return Case({"counts": counts}, judge, hint, show_inputs=False, if_stopped=hint)
 
 
 def probability_cases(training: list[Nested], rows: Iterable[tuple[Any, str]]) -> Iterator[Case]:

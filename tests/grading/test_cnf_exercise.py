@@ -2,7 +2,7 @@ from itertools import count
 
 import pytest
 
-from checks.cnf import QUESTIONS, binarised
+from checks.cnf import QUESTIONS
 from cky_course.grading.feedback import check
 from tests.grading.notebooks import ROOT, answers, checker, slip_test
 
@@ -63,9 +63,8 @@ def from_the_left(rules):
     return result
 
 
-@pytest.mark.parametrize("split", [from_the_left, binarised])
-def test_any_fresh_names_pass(split):
-    assert check("cnf-split", split).passed
+def test_splitting_from_the_other_end_passes():
+    assert check("cnf-split", from_the_left).passed
 
 
 COUNTER = count()

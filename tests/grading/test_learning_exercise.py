@@ -1,3 +1,4 @@
+import re
 from random import Random
 from runpy import run_path
 
@@ -67,11 +68,12 @@ def test_other_correct_answers_pass():
     assert verdict_on("features", ('{has_head}",\n    ]', '{has_head}",\n    ][::-1]')).passed
 
 
-def test_the_students_parser_learns_and_the_widget_agrees_with_their_scores():
+def test_the_students_parser_learns_and_the_widget_agrees_with_their_scores(capsys):
     names = answers(SOLUTION)
     for cell in nbformat.read(SOLUTION, as_version=4).cells:
         if cell.id in ("given", "loops", "run"):
             exec(cell.source, names)
-    assert 50 < names["las"] < names["uas"]
+    las, uas = re.findall(r"AS ([0-9.]+)", capsys.readouterr().out)
+    assert 50 < float(las) < float(uas)
     picture = AttachmentWidget(names["my_parser"], names["dev"]).picture.value
-    assert f"LAS {names['las']:.1f}, UAS {names['uas']:.1f}" in picture
+    assert f"LAS {las}, UAS {uas}" in picture

@@ -65,7 +65,7 @@ test_a_typical_slip_gets_its_hint = slip_test(verdict_on, SLIPS)
 
 
 def test_other_correct_answers_pass():
-    assert check("trees-indent", lambda tree: indented(tree).replace("\n", " \n") + "\n").passed
+    assert verdict_on("indent", ('"\\n" + "  "', '" \\n" + "  "'), (' )"\n', ' )\\n"\n')).passed
     assert check("trees-sentence", lambda tree: (w for w, t in tree.pos() if t != "-NONE-")).passed
 
 

@@ -47,7 +47,7 @@ def stand_in_files(source: str) -> dict[str, str]:
     parser, lemmatiser = train_dependency_parser(trees), Lemmatiser(trees)
     records = [record for record, _ in train + test]
     for record, tree in zip(records, parser.parse_all(record["tokens"] for record in records)):
-        record |= _analysis(tree, lemmatiser)
+        record |= token_columns(tree, lemmatiser)
     gold = {_pair(x) for _, relations in test for x in relations if x["relation"] == NATIONALITY}
     examples = [
         record | {"relation": relation}
@@ -97,7 +97,7 @@ def _sentences(documents: list[Record]) -> Iterator[tuple[Record, list[Record]]]
                 yield {"tokens": tokens, "entities": entities}, relations
 
 
-def _analysis(tree: DependencyTree, lemmatiser: Lemmatiser) -> Record:
+def token_columns(tree: DependencyTree, lemmatiser: Lemmatiser) -> Record:
     return {
         "lemma": [*map(lemmatiser.lemma, tree.words, tree.tags)],
         "pos": tree.coarse_tags,

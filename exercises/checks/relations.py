@@ -21,7 +21,7 @@ from cky_course.grading.cases import PASSED, Case, Verdict, mismatch
 from cky_course.relations.folder import RelationData, load_relations
 from cky_course.relations.pairs import HEADER, Pair, key_of, pairs_csv, scan_pairs, score_pairs
 from cky_course.relations.sentences import NATIONALITY, PERSON, PLACE
-from cky_course.relations.stand_in import UNRELATED, Record, _analysis
+from cky_course.relations.stand_in import UNRELATED, Record, token_columns
 
 _MODULES = ("analysis", "candidates", "extractor", "features", "pooling", "validation")
 REFERENCES = (
@@ -62,7 +62,7 @@ def parsed(texts: tuple[str, ...]) -> list[Record]:
     records = [*map(record, texts)]
     parses = parser.parse_all(sentence["tokens"] for sentence in records)
     for sentence, tree in zip(records, parses):
-        sentence |= {field: list(row) for field, row in _analysis(tree, lemmatiser).items()}
+        sentence |= {field: list(row) for field, row in token_columns(tree, lemmatiser).items()}
     return records
 
 

@@ -1,16 +1,13 @@
-"""How results draw themselves in a notebook without depending on the code that draws."""
+"""How results draw themselves in a notebook without importing the code that draws."""
 
-from importlib import import_module
-
-
-def draw(result: object) -> str:
-    """The picture registered with `display.to_html`."""
-    if type(result).__module__.startswith("cky_course.relations"):
-        import_module("cky_course.display.relations")  # on demand, as scikit-learn loads slowly
-    return str(import_module("cky_course.display").to_html(result))
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 
 class Drawn:
-    """Mixin for a result that has a picture."""
+    """Mixin for a result that has a picture. The package's `__init__` says who draws it."""
 
-    _repr_html_ = draw
+    draw: ClassVar[Callable[[Any], str]]
+
+    def _repr_html_(self) -> str:
+        return Drawn.draw(self)

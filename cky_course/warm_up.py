@@ -3,14 +3,15 @@
 from joblib import Parallel, delayed
 
 import cky_course as cky
-from cky_course.trees.node import Node, words_of
+from cky_course.trees.tree import without_nltk, words_of
 
 
+@without_nltk()
 def constituency_parsers() -> None:
-    toy = cky.load_treebank("toy", make=Node)
+    toy = cky.load_treebank("toy")
     words = words_of(toy.test[0])
     parser = cky.CKYParser(cky.learn_grammar(toy.train))
-    parser.n_best(words, 2, Node)
+    parser.n_best(words, 2)
     parser.posteriors(words)
 
 
@@ -19,9 +20,10 @@ def dependency_parser() -> None:
     cky.train_dependency_parser(sentences, epochs=1).parse_one(sentences[0].words)
 
 
+@without_nltk()
 def latent_parser() -> None:
-    toy = cky.load_treebank("toy", make=Node)
-    cky.train_latent_parser(toy.train, cycles=1, grammars=1).best(words_of(toy.test[0]), Node)
+    toy = cky.load_treebank("toy")
+    cky.train_latent_parser(toy.train, cycles=1, grammars=1).best(words_of(toy.test[0]))
 
 
 def warm_up() -> None:

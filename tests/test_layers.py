@@ -13,17 +13,21 @@ PAGE = (PACKAGE.parent / "docs" / "architecture.md").read_text("utf-8")
 LAYERS = [
     name for row in re.findall(r"(?m)^\| (`.*?) \|", PAGE) for name in re.findall(r"`(\w+)/?`", row)
 ]
+HOMES = {
+    n: h
+    for h, n in re.findall(r"from \.(\S+) import (\w+)", (PACKAGE / "__init__.pyi").read_text())
+}
 
 
 def parts_imported_by(path):
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         match node:
             case ast.ImportFrom(module="cky_course", names=names):
-                homes = [cky_course._HOMES.get(x.name, x.name) for x in names]
+                homes = [HOMES.get(x.name, x.name) for x in names]
             case ast.ImportFrom(module=module) if module.startswith("cky_course."):
                 homes = [module.removeprefix("cky_course.")]
             case ast.Attribute(value=ast.Name(id="cky_course" | "cky"), attr=name):
-                homes = [cky_course._HOMES[name]] if name in cky_course._HOMES else []
+                homes = [HOMES[name]] if name in HOMES else []
             case _:
                 homes = []
         yield from (home.partition(".")[0] for home in homes)

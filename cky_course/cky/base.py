@@ -6,8 +6,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from cky_course.trees.node import ROOT, Node, nltk_tree
+from cky_course.files import InputError
 from cky_course.trees.tokenise import escape_brackets, tokenise
+from cky_course.trees.tree import ROOT, Tree, new_tree
 
 MAX_WORDS = 500
 UNPARSED = "X"
@@ -17,7 +18,7 @@ log = logging.getLogger("cky_course")
 
 
 class Parse(NamedTuple):
-    tree: Node
+    tree: Tree
     logprob: float
     failure: str = ""  # why the tree is only a flat one
 
@@ -26,7 +27,7 @@ class Parse(NamedTuple):
             log.warning("%s has no parse, so its tree is flat: %s.", which, self.failure)
 
 
-class NoParse(ValueError):
+class NoParse(InputError):
     """The sentence has no tree. The message says why."""
 
 
@@ -43,38 +44,36 @@ def length_problem(words: Sequence[str]) -> str:
 
 class Parser(ABC):
     @abstractmethod
-    def _search(self, sentences: list[list[str]], make: type[Node]) -> Iterator[Parse]:
+    def _search(self, sentences: list[list[str]]) -> Iterator[Parse]:
         """The best parse of each sentence. None is empty or too long."""
 
     @abstractmethod
     def likeliest_tag(self, word: str, position: int) -> str: ...
 
-    def best_of_each(
-        self, sentences: Iterable[Sentence], make: type[Node] | None = None
-    ) -> list[Parse]:
-        tokenised, make = [as_words(sentence) for sentence in sentences], make or nltk_tree()
-        parses = self._search([words for words in tokenised if not length_problem(words)], make)
+    def best_of_each(self, sentences: Iterable[Sentence]) -> list[Parse]:
+        tokenised = [as_words(sentence) for sentence in sentences]
+        parses = self._search([words for words in tokenised if not length_problem(words)])
         return [
-            self._flat(words, make, problem) if (problem := length_problem(words)) else next(parses)
+            self._flat(words, problem) if (problem := length_problem(words)) else next(parses)
             for words in tokenised
         ]
 
-    def best(self, sentence: Sentence, make: type[Node] | None = None) -> Parse:
+    def best(self, sentence: Sentence) -> Parse:
         """The best tree and its log-probability, or a flat tree, -inf and the reason."""
-        return self.best_of_each([sentence], make)[0]
+        return self.best_of_each([sentence])[0]
 
-    def _flat(self, words: list[str], make: type[Node], failure: str) -> Parse:
-        tags = [make(self.likeliest_tag(word, i), [word]) for i, word in enumerate(words)]
-        return Parse(make(ROOT, [make(UNPARSED, tags)] if tags else []), -math.inf, failure)
+    def _flat(self, words: list[str], failure: str) -> Parse:
+        tags = [new_tree(self.likeliest_tag(word, i), [word]) for i, word in enumerate(words)]
+        return Parse(new_tree(ROOT, [new_tree(UNPARSED, tags)] if tags else []), -math.inf, failure)
 
-    def parse_one(self, sentence: Sentence) -> Node:
+    def parse_one(self, sentence: Sentence) -> Tree:
         """The best tree. A sentence that has none gets a flat tree, and a line on stderr."""
         parse = self.best(sentence)
         parse.warn_if_flat("The sentence")
         return parse.tree
 
-    def parse(self, sentence: Sentence) -> Iterator[Node]:
+    def parse(self, sentence: Sentence) -> Iterator[Tree]:
         return iter([self.parse_one(sentence)])
 
-    def parse_sents(self, sentences: Iterable[Sentence]) -> Iterator[Iterator[Node]]:
+    def parse_sents(self, sentences: Iterable[Sentence]) -> Iterator[Iterator[Tree]]:
         return map(self.parse, sentences)

@@ -7,9 +7,9 @@ from typing import Any
 
 from cky_course.cky.base import Parse, Parser
 from cky_course.files import InputError
-from cky_course.trees.node import ROOT, Node, fold, is_tag, tagged_words
 from cky_course.trees.normalise import normalise
 from cky_course.trees.read import rooted
+from cky_course.trees.tree import ROOT, Tree, fold, is_tag, new_tree, tagged_words
 from cky_course.trees.write import one_line
 
 
@@ -20,10 +20,10 @@ class BaselineParser(Parser):
     It has no model of probability: a parse's `logprob` is NaN.
     """
 
-    def __init__(self, trees: Iterable[Node]) -> None:
+    def __init__(self, trees: Iterable[Tree]) -> None:
         self._tags: dict[str, Counter[str]] = defaultdict(Counter)
         self._labels: dict[int, Counter[str]] = defaultdict(Counter)
-        self._trees: dict[tuple[str, ...], list[Node]] = defaultdict(list)
+        self._trees: dict[tuple[str, ...], list[Tree]] = defaultdict(list)
         for tree in filter(len, (normalise(rooted(tree)) for tree in trees)):
             pairs = tagged_words(tree)
             for word, tag in pairs:
@@ -41,21 +41,21 @@ class BaselineParser(Parser):
     def likeliest_tag(self, word: str, position: int) -> str:
         return _commonest(self._tags[word]) if word in self._tags else self._open_tag
 
-    def _search(self, sentences: list[list[str]], make: type[Node]) -> Iterator[Parse]:
-        return (self._guess(words, make) for words in sentences)
+    def _search(self, sentences: list[list[str]]) -> Iterator[Parse]:
+        return (self._guess(words) for words in sentences)
 
-    def _guess(self, words: list[str], make: type[Node]) -> Parse:
+    def _guess(self, words: list[str]) -> Parse:
         tags = tuple(self.likeliest_tag(word, i) for i, word in enumerate(words))
         if tags in self._trees:
-            candidates = [_with_words(tree, words, make) for tree in self._trees[tags]]
+            candidates = [_with_words(tree, words) for tree in self._trees[tags]]
             printed = [one_line(tree) for tree in candidates]
             return Parse(candidates[printed.index(_commonest(Counter(printed)))], math.nan)
-        tree = make(tags[-1], [words[-1]])
+        tree = new_tree(tags[-1], [words[-1]])
         for i in range(len(words) - 2, -1, -1):
-            tree = make(self._label(len(words) - i), [make(tags[i], [words[i]]), tree])
-        return Parse(make(ROOT, [tree]), math.nan)
+            tree = new_tree(self._label(len(words) - i), [new_tree(tags[i], [words[i]]), tree])
+        return Parse(new_tree(ROOT, [tree]), math.nan)
 
-    def _count_label(self, node: Node, words: list[str], ancestors: list[Node]) -> list[str]:
+    def _count_label(self, node: Tree, words: list[str], ancestors: list[Tree]) -> list[str]:
         if ancestors and not is_tag(node):
             self._labels[len(words)][node.label()] += 1
         return words
@@ -70,10 +70,10 @@ def _commonest(counts: Counter[str]) -> str:
     return max(counts, key=counts.__getitem__)
 
 
-def _with_words(tree: Node, words: list[str], make: type[Node]) -> Node:
+def _with_words(tree: Tree, words: list[str]) -> Tree:
     unused = iter(words)
 
-    def copy(node: Node, children: list[Any], _ancestors: list[Node]) -> list[Node]:
-        return [make(node.label(), [next(unused)] if is_tag(node) else children)]
+    def copy(node: Tree, children: list[Any], _ancestors: list[Tree]) -> list[Tree]:
+        return [new_tree(node.label(), [next(unused)] if is_tag(node) else children)]
 
     return fold(tree, copy)[0]

@@ -14,7 +14,7 @@ from cky_course.cky.tables import NONE
 from cky_course.compiled import Array
 from cky_course.drawn import Drawn
 from cky_course.grammar.semiring import BEST
-from cky_course.trees.node import Node, nltk_tree
+from cky_course.trees.tree import Tree
 from cky_course.trees.write import one_line
 
 KEPT_BYTES = 200_000_000  # of refilled columns
@@ -57,15 +57,15 @@ class Chart(Drawn):
             edges.append(Edge(score, rule_score, children))
         return sorted(edges, key=lambda edge: -round(edge.logprob, 9))  # ties keep their order
 
-    def tree(self, binarised: bool = False, make: type[Node] | None = None) -> Node | None:
+    def tree(self, binarised: bool = False) -> Tree | None:
         """The best tree, restored unless `binarised` is set; None if there is no parse."""
         if self.logprob == -math.inf:
             return None
         column = self._column(0, len(self.words))
         nodes = read_derivation(self._tables, self._splits, column, self._code.start)
-        return self._code.tree(nodes.tolist(), self.words, make or nltk_tree(), not binarised)
+        return self._code.tree(nodes.tolist(), self.words, not binarised)
 
-    def trees(self, make: type[Node] | None = None) -> Iterator[tuple[Node, float]]:
+    def trees(self) -> Iterator[tuple[Tree, float]]:
         """Every tree with its log-probability, best first, each found only when it is asked for.
 
         With annotated labels, one tree can have several derivations. It comes once, with the best.
@@ -74,7 +74,7 @@ class Chart(Drawn):
         for logprob, nodes in Forest(self._ways).derivations(
             (0, len(self.words), self._code.start)
         ):
-            tree = self._code.tree(nodes, self.words, make or nltk_tree(), restore=True)
+            tree = self._code.tree(nodes, self.words, restore=True)
             if (printed := one_line(tree)) not in seen:
                 seen.add(printed)
                 yield tree, logprob

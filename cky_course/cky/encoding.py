@@ -12,7 +12,7 @@ from cky_course.cky.tables import Tables, build_tables, number_symbols
 from cky_course.compiled import Array
 from cky_course.grammar.pcfg import Grammar
 from cky_course.trees.binarise import original_label
-from cky_course.trees.node import Node
+from cky_course.trees.tree import Tree, new_tree
 
 TOO_BIG = "with this grammar its chart would need over a gigabyte"
 
@@ -45,9 +45,7 @@ class Encoding:
             raise NoParse(TOO_BIG)
         return splits, column
 
-    def tree(
-        self, nodes: Iterable[Sequence[int]], words: list[str], make: type[Node], restore: bool
-    ) -> Node:
+    def tree(self, nodes: Iterable[Sequence[int]], words: list[str], restore: bool) -> Tree:
         """The tree for (symbol, number of children) pairs, each node after its children."""
         labels = self.labels if restore else self.symbols
         unused = iter(words)
@@ -57,5 +55,5 @@ class Encoding:
             if n_children == 2:
                 children = built.pop() + children
             label = labels[symbol]
-            built.append(children if label is None else [make(label, children)])
-        return built[0][0] if label is not None else make(self.grammar.start, built[0])
+            built.append(children if label is None else [new_tree(label, children)])
+        return built[0][0] if label is not None else new_tree(self.grammar.start, built[0])

@@ -6,7 +6,6 @@ from cky_course.cky.base import NoParse, Parse, log
 from cky_course.cky.parser import CKYParser
 from cky_course.parallel import in_batches
 from cky_course.progress import progress
-from cky_course.trees.node import Node
 from cky_course.trees.write import one_line
 
 Answer = tuple[str, str]  # the text, and anything to say about it
@@ -32,8 +31,8 @@ def answer_lines(
         if count:
             return [number(words) for words in batch]
         if n > 1:
-            return [trees(parser.n_best(words, n, Node)) for words in batch]
-        return [trees([parse]) for parse in parser.best_of_each(batch, Node)]
+            return [trees(parser.n_best(words, n)) for words in batch]
+        return [trees([parse]) for parse in parser.best_of_each(batch)]
 
     answers = in_batches(answer, sentences, jobs, size=1 if n > 1 else 16)
     shown = progress(zip(sentences, answers), "Parsing", "sentence", len(sentences))

@@ -17,7 +17,6 @@ from cky_course.grammar.cnf import to_cnf
 from cky_course.grammar.pcfg import Grammar
 from cky_course.grammar.semiring import BEST, COUNT, TOTAL
 from cky_course.trees.binarise import original_label
-from cky_course.trees.node import Node, nltk_tree
 
 MAX_PARSES = 10_000
 
@@ -37,13 +36,13 @@ class CKYParser(Parser):
         """The filled chart. Raises NoParse for an empty sentence, or one over the length limit."""
         return Chart(self._code, _checked(sentence))
 
-    def n_best(self, sentence: Sentence, n: int, make: type[Node] | None = None) -> list[Parse]:
+    def n_best(self, sentence: Sentence, n: int) -> list[Parse]:
         """Up to n different trees, best first. As with `best`, no parse gives one flat tree."""
         check_n(n)
-        best = self.best(sentence, make)
+        best = self.best(sentence)
         if best.failure or n == 1:
             return [best]
-        trees = self.chart(sentence).trees(make or nltk_tree())
+        trees = self.chart(sentence).trees()
         return [Parse(tree, logprob) for tree, logprob in islice(trees, n)]
 
     def sentence_logprob(self, sentence: Sentence) -> float:
@@ -84,15 +83,15 @@ class CKYParser(Parser):
         tags = lexicon.counts.get(entry) or lexicon.entries[entry]
         return original_label(max(tags, key=tags.__getitem__, default=UNPARSED)) or UNPARSED
 
-    def _search(self, sentences: list[list[str]], make: type[Node]) -> Iterator[Parse]:
+    def _search(self, sentences: list[list[str]]) -> Iterator[Parse]:
         code, ends = self._code, np.array([0, *accumulate(map(len, sentences))], np.int64)
         found = best_derivations(code.tables(BEST), code.words(*sentences), ends, code.start)
         for words, (logprob, nodes) in zip(sentences, found):
             if logprob > -math.inf:
-                yield Parse(code.tree(nodes.tolist(), words, make, restore=True), logprob)
+                yield Parse(code.tree(nodes.tolist(), words, restore=True), logprob)
             else:
                 yield self._flat(
-                    words, make, TOO_BIG if math.isnan(logprob) else self.why_no_parse(words)
+                    words, TOO_BIG if math.isnan(logprob) else self.why_no_parse(words)
                 )
 
     def why_no_parse(self, words: list[str]) -> str:

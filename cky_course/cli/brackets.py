@@ -6,6 +6,7 @@ from functools import partial
 from cky_course.cli.arguments import Commands, Options, add_encoding, at_least, command
 from cky_course.files import InputError, read_text
 from cky_course.trees.read import stream_trees
+from cky_course.trees.tree import without_nltk
 
 
 def declare(commands: Commands) -> None:
@@ -45,10 +46,11 @@ def declare(commands: Commands) -> None:
     add_encoding(parser)
 
 
+@without_nltk()
 def evalb(options: Options) -> int:
     """Score parses as EVALB does, and print its report."""
+    from cky_course.classic.evalb import print_report
     from cky_course.evaluation.conventions import COLLINS_PARAMETERS, Conventions, with_parameters
-    from cky_course.evaluation.evalb import print_report
 
     def read(kind: str, path: str) -> str:
         try:
@@ -69,6 +71,7 @@ def evalb(options: Options) -> int:
     return 0 if print_report(gold, test, conventions) else 1
 
 
+@without_nltk()
 def score(options: Options) -> None:
     """Print PARSEVAL, crossing brackets and leaf-ancestor scores for files or folders of trees."""
     from cky_course.evaluation.conventions import conventions_for
@@ -84,7 +87,7 @@ def score(options: Options) -> None:
 
 def compare(options: Options) -> None:
     """Test whether two reports from `evalb` or `conll eval -b -q` differ by more than chance."""
-    from cky_course.evaluation.compare import print_comparison
+    from cky_course.classic.compare import print_comparison
 
     print_comparison(
         options.reports, options.encoding, options.n, options.seed, options.f, options.f1

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 
+from cky_course.classic.validate import FILE_TYPES, WARNINGS, Validator
 from cky_course.cli.arguments import (
     Commands,
     Options,
@@ -16,8 +17,8 @@ from cky_course.cli.arguments import (
     subcommands,
 )
 from cky_course.dependency.blocks import ToolError, scan_blocks
-from cky_course.dependency.validate import FILE_TYPES, WARNINGS, Validator
 from cky_course.files import STDIN, InputError, display_name, files_in, read_text, write_text
+from cky_course.trees.tree import without_nltk
 
 
 def declare(commands: Commands) -> None:
@@ -126,8 +127,8 @@ def _encoded(text: str, encoding: str) -> bytes:
 @_like_original
 def evaluate(options: Options) -> None:
     """Attachment scores and error analysis, as eval.pl gives them."""
-    from cky_course.evaluation.conll_pairs import paired
-    from cky_course.evaluation.conll_report import report
+    from cky_course.classic.conll_pairs import paired
+    from cky_course.classic.conll_report import report
 
     paths = options.gold, options.system
     gold, system = (scan_blocks(read_text(p, options.encoding), display_name(p)) for p in paths)
@@ -157,7 +158,7 @@ def validate(options: Options) -> int:
 @_like_original
 def tabs2blanks(options: Options) -> None:
     """Align the columns with blanks."""
-    from cky_course.dependency.spacing import tabs_to_blanks
+    from cky_course.classic.spacing import tabs_to_blanks
 
     how = options.blank_replace, options.max_width
     _print((x for text, _ in _texts(options) for x in tabs_to_blanks(text, *how)), options.encoding)
@@ -166,7 +167,7 @@ def tabs2blanks(options: Options) -> None:
 @_like_original
 def blanks2tabs(options: Options) -> None:
     """Separate the columns with tabs."""
-    from cky_course.dependency.spacing import blanks_to_tabs
+    from cky_course.classic.spacing import blanks_to_tabs
 
     tab = options.tab_replace
     _print((x for text, _ in _texts(options) for x in blanks_to_tabs(text, tab)), options.encoding)
@@ -175,8 +176,8 @@ def blanks2tabs(options: Options) -> None:
 @_like_original
 def dot(options: Options) -> None:
     """Write each sentence as a graph in Graphviz's DOT language."""
+    from cky_course.classic.dot import dependency_graph, in_ranges
     from cky_course.dependency.conll import read_conll
-    from cky_course.dependency.dot import dependency_graph, in_ranges
 
     wanted, linear = in_ranges(options.range), options.shape == "l"
     trees = enumerate(read_conll(*options.inputs, encoding=options.encoding), 1)
@@ -184,6 +185,7 @@ def dot(options: Options) -> None:
     _print((graph.source.rstrip("\n") for graph in graphs), options.encoding)
 
 
+@without_nltk()
 def from_trees(options: Options) -> None:
     """Convert Penn-style trees to CoNLL-X by head rules."""
     from cky_course.dependency.conll import conll_text

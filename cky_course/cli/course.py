@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 import cky_course
+from cky_course.cky.base import Parser
 from cky_course.cli.arguments import (
     Commands,
     Options,
@@ -16,7 +17,7 @@ from cky_course.cli.arguments import (
 from cky_course.cli.grammars import add_recipe, training_choices
 from cky_course.corpora.catalogue import BUNDLED, CORPORA, corpus_name
 from cky_course.files import InputError, check_folder_of, write_text
-from cky_course.trees.node import Node
+from cky_course.trees.tree import without_nltk
 from cky_course.trees.write import one_line
 
 DEMO_SENTENCE = "She watched the old sailor with a telescope."
@@ -109,6 +110,7 @@ def data_trees(options: Options) -> None:
     print(*texts, sep="\n")
 
 
+@without_nltk()
 def experiment(options: Options) -> None:
     """Train a parser on a treebank, and score it on the test part."""
     from cky_course import BaselineParser, CKYParser, evaluate, learn_grammar, load_treebank
@@ -118,8 +120,9 @@ def experiment(options: Options) -> None:
         print("The baseline has no grammar, so the grammar options do nothing.", file=sys.stderr)
     if options.output:
         check_folder_of(options.output)
-    treebank = load_treebank(options.data, options.path, encoding=options.encoding, make=Node)
+    treebank = load_treebank(options.data, options.path, encoding=options.encoding)
     start = time.perf_counter()
+    parser: Parser
     if options.parser == "baseline":
         parser = BaselineParser(treebank.train)
     elif options.parser == "latent":

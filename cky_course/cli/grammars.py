@@ -19,6 +19,7 @@ from cky_course.files import (
     write_texts,
 )
 from cky_course.progress import progress
+from cky_course.trees.tree import without_nltk
 
 LATENT = ".latent"
 LATENT_OPTIONS = ("cycles", "grammars", "seed", "jobs")
@@ -89,6 +90,7 @@ def _names(text: str) -> list[str]:
     return [name for name in text.replace("-", "_").split(",") if name not in ("", "none")]
 
 
+@without_nltk()
 def train(options: Options) -> None:
     """Learn four grammars and two lexicons from a treebank, and print a summary.
 
@@ -115,6 +117,7 @@ def train(options: Options) -> None:
     sys.stdout.write(summary)
 
 
+@without_nltk()
 def parse(options: Options) -> None:
     """Print the most probable tree for each line of tokens."""
     from cky_course.cky.lines import answer_lines
@@ -126,6 +129,7 @@ def parse(options: Options) -> None:
     if lexicon and lexicon.isdecimal() and not options.n and not Path(lexicon).exists():
         n, lexicon = int(lexicon), None
     check_n(n)
+    parser: Any
     if not options.grammar.endswith(LATENT):
         encoding = options.grammar_encoding or options.encoding
         arguments = options.grammar, lexicon, options.start, encoding
@@ -147,6 +151,7 @@ def parse(options: Options) -> None:
     )
 
 
+@without_nltk()
 def rules(options: Options) -> None:
     """Write the rules and probabilities of trees in JSON, for COMP4650's first question."""
     import json

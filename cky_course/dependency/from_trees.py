@@ -2,9 +2,9 @@
 
 from cky_course.dependency.tree import MISSING, DependencyTree
 from cky_course.trees.heads import PUNCTUATION, head_index
-from cky_course.trees.node import Node, fold, is_tag
 from cky_course.trees.normalise import TRACE, category
 from cky_course.trees.read import rooted
+from cky_course.trees.tree import Tree, fold, is_tag
 
 Headed = tuple[str, int]  # a phrase's label, and the position of its head word
 MODIFIERS = {
@@ -15,13 +15,13 @@ MODIFIERS = {
 }
 
 
-def to_dependencies(tree: Node) -> DependencyTree:
+def to_dependencies(tree: Tree) -> DependencyTree:
     """The projective dependency tree that the head rules give. Traces are left out."""
     words: list[str] = []
     tags: list[str] = []
     arcs: dict[int, tuple[int, str]] = {}
 
-    def attach(node: Node, children: list[Headed], _ancestors: list[Node]) -> list[Headed]:
+    def attach(node: Tree, children: list[Headed], _ancestors: list[Tree]) -> list[Headed]:
         parent = category(node.label())
         if parent == TRACE or not children:
             return []

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from cky_course.cky.chart import Chart, Edge
 from cky_course.display.layout import NO_MATHS, paragraph, to_html
 from cky_course.trees.binarise import REST, original_label
-from cky_course.trees.node import Node, fold, is_tag
+from cky_course.trees.tree import Tree, fold, is_tag
 
 MAX_WORDS = 40
 ROOMY_WORDS = 12  # in a longer sentence a cell has room for only one label
@@ -28,12 +28,12 @@ class Readable(Protocol):
     def edges(self, i: int, j: int, symbol: str) -> list[Edge]: ...
 
 
-def symbols_by_span(tree: Node | None) -> Spans:
+def symbols_by_span(tree: Tree | None) -> Spans:
     """The chart entries that a binarised tree uses, the highest of each cell first."""
     spans: dict[tuple[int, int], list[str]] = {}
     end = 0
 
-    def note(node: Node, widths: list[Any], _ancestors: list[Node]) -> list[int]:
+    def note(node: Tree, widths: list[Any], _ancestors: list[Tree]) -> list[int]:
         nonlocal end
         end += is_tag(node)
         width = 1 if is_tag(node) else sum(widths)

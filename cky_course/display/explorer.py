@@ -7,7 +7,7 @@ from html import escape
 from cky_course.cky.base import Parse
 from cky_course.display.layout import paragraph, side_by_side
 from cky_course.grammar.choices import MAX_STEPS, Expansion
-from cky_course.trees.node import Node
+from cky_course.trees.tree import Tree
 
 RULES_SHOWN = 8
 WORDS_SHOWN = 20
@@ -46,7 +46,7 @@ def samples_html(sentences: list[list[str] | None]) -> str:
 
 
 def readings_html(
-    parses: list[Parse], draw_tree: Callable[[Node], str], total: float | None = None
+    parses: list[Parse], draw_tree: Callable[[Tree], str], total: float | None = None
 ) -> str:
     """The best tree and the runner-up; or, given the log of the total, every tree and its share."""
     best, *others = parses

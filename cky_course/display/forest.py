@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 import graphviz
 
 from cky_course.cky.chart import Chart
-from cky_course.dependency.dot import dot_text
+from cky_course.classic.dot import dot_text
 from cky_course.display.layout import fitted, paragraph
 
 Item = tuple[int, int, str]  # (start, end, symbol)

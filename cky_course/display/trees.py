@@ -8,17 +8,17 @@ import svgling
 from IPython.display import HTML
 
 from cky_course.display.layout import as_image, fitted, paragraph, side_by_side
-from cky_course.trees.node import Node, fold, words_of
+from cky_course.trees.tree import Tree, fold, words_of
 
 MAX_DEPTH = 60  # svgling recurses, and nobody could read a deeper tree
 _FRACTION = re.compile(r"\d+\.\d{7,}(?=[^<>]*>)")  # inside a tag, so never a word
 FONT = "font-family: sans-serif; fill: currentColor;"
 
 
-def tree_svg(tree: Node) -> str:
+def tree_svg(tree: Tree) -> str:
     """The tree in the colour of the text around it; a line of HTML if it is too deep to draw."""
 
-    def measure(node: Node, children: list[Any], _ancestors: list[Node]) -> list[Any]:
+    def measure(node: Tree, children: list[Any], _ancestors: list[Tree]) -> list[Any]:
         parts = [(1, child) if isinstance(child, str) else child for child in children]
         depth = 1 + max((depth for depth, _ in parts), default=0)
         return [(depth, (str(node.label()), *[part for _, part in parts]))]
@@ -38,11 +38,11 @@ def tree_svg(tree: Node) -> str:
     return svg.replace("<svg ", '<svg overflow="visible" ')
 
 
-def tree_image(tree: Node) -> str:
+def tree_image(tree: Tree) -> str:
     svg = tree_svg(tree)
     return as_image(svg, f"A tree for: {' '.join(words_of(tree))}") if svg[:4] == "<svg" else svg
 
 
-def show_trees(trees: Mapping[str, Node]) -> HTML:
+def show_trees(trees: Mapping[str, Tree]) -> HTML:
     """Captioned trees side by side, as the result of a notebook cell."""
     return HTML(side_by_side({caption: tree_image(tree) for caption, tree in trees.items()}))

@@ -9,15 +9,15 @@ from cky_course.drawn import Drawn
 from cky_course.evaluation.parseval import Score, parseval
 from cky_course.files import InputError
 from cky_course.progress import progress
-from cky_course.trees.node import Node, words_of
 from cky_course.trees.normalise import normalise
 from cky_course.trees.read import rooted
+from cky_course.trees.tree import Tree, words_of
 
 
 @dataclass(frozen=True, repr=False)
 class Evaluation(Drawn):
-    gold: list[Node]
-    predicted: list[Node]
+    gold: list[Tree]
+    predicted: list[Tree]
     score: Score
     seconds: float  # spent on parsing
 
@@ -29,17 +29,17 @@ class Evaluation(Drawn):
         return repr(self.score).replace("Score", "Evaluation", 1)
 
 
-def evaluate(parser: Parser, trees: Iterable[Node], max_length: int | None = 20) -> Evaluation:
+def evaluate(parser: Parser, trees: Iterable[Tree], max_length: int | None = 20) -> Evaluation:
     """Parse the words of each tree that has at most `max_length`, and score the parses."""
     gold = [normalise(rooted(tree)) for tree in trees]
     gold = [tree for tree in gold if tree and len(words_of(tree)) <= (max_length or float("inf"))]
     if not gold:
         limit = f" of at most {max_length} tokens" if max_length else ""
         raise InputError(f"there are no test sentences{limit}")
-    sentences, make = [words_of(tree) for tree in gold], type(gold[0])
-    parser.best(min(sentences, key=len), make)  # keeps compiling out of the timing
+    sentences = [words_of(tree) for tree in gold]
+    parser.best(min(sentences, key=len))  # keeps compiling out of the timing
     start = time.perf_counter()
-    parses = [parser.best(words, make) for words in progress(sentences, "Parsing", "sentence")]
+    parses = [parser.best(words) for words in progress(sentences, "Parsing", "sentence")]
     seconds = time.perf_counter() - start
     for number, parse in enumerate(parses, 1):
         parse.warn_if_flat(f"Sentence {number}")

@@ -11,7 +11,7 @@ from cky_course.evaluation.brackets import Sentence
 from cky_course.evaluation.conventions import Conventions, conventions_for
 from cky_course.evaluation.pairs import Pair, align, flat_pairs
 from cky_course.files import InputError, PathLike
-from cky_course.trees.node import Node
+from cky_course.trees.tree import Tree
 
 # The cost of replacing a label by one with the same first character, and by any other.
 COSTS = {"cost2": (2.0, 2.0), "cost1": (1.0, 1.0), "graded": (0.5, 2.0)}
@@ -49,8 +49,8 @@ class LeafAncestor(Drawn):
 
 
 def leaf_ancestor(
-    gold: Iterable[Node],
-    predicted: Iterable[Node | None],
+    gold: Iterable[Tree],
+    predicted: Iterable[Tree | None],
     max_length: int | None = 20,
     conventions: Conventions | PathLike = "course",
     costs: str = "cost2",

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator
 from cky_course.evaluation.brackets import Sentence, kept_words, length, misalignment, prune
 from cky_course.evaluation.conventions import Conventions
 from cky_course.evaluation.counting import in_step
-from cky_course.trees.node import Node, is_tag
 from cky_course.trees.normalise import TRACE, normalise
 from cky_course.trees.read import rooted
+from cky_course.trees.tree import Tree, is_tag
 
 Pair = tuple[Sentence, Sentence | None]  # None: no parse, or a parse of other words
 
 
-def flatten(tree: Node, conventions: Conventions) -> Sentence:
+def flatten(tree: Tree, conventions: Conventions) -> Sentence:
     root = normalise(rooted(tree)) if conventions.normalised else rooted(tree)
     words, tags, brackets = sentence = Sentence([], [], [])
-    pending: list[Node | str | int] = [root]  # a number closes the bracket at that index
+    pending: list[Tree | str | int] = [root]  # a number closes the bracket at that index
     while pending:
         node = pending.pop()
         if isinstance(node, int):
@@ -35,8 +35,8 @@ def flatten(tree: Node, conventions: Conventions) -> Sentence:
 
 
 def flat_pairs(
-    gold: Iterable[Node],
-    predicted: Iterable[Node | None],
+    gold: Iterable[Tree],
+    predicted: Iterable[Tree | None],
     max_length: int | None,
     conventions: Conventions,
 ) -> Iterator[Pair]:

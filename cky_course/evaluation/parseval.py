@@ -10,7 +10,7 @@ from cky_course.evaluation.conventions import Conventions, conventions_for
 from cky_course.evaluation.counting import percent
 from cky_course.evaluation.pairs import Pair, align, flat_pairs
 from cky_course.files import PathLike
-from cky_course.trees.node import Node
+from cky_course.trees.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -92,8 +92,8 @@ class Score(Tally, Drawn):
 
 
 def parseval(
-    gold: Iterable[Node],
-    predicted: Iterable[Node | None],
+    gold: Iterable[Tree],
+    predicted: Iterable[Tree | None],
     max_length: int | None = 20,
     conventions: Conventions | PathLike = "course",
     labelled: bool = True,

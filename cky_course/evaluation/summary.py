@@ -8,12 +8,12 @@ from cky_course.evaluation.leaf_ancestor import score_lineages
 from cky_course.evaluation.pairs import align, flat_pairs
 from cky_course.evaluation.parseval import Tally, score_pairs
 from cky_course.files import InputError
-from cky_course.trees.node import Node
+from cky_course.trees.tree import Tree
 
 
 def summary(
-    gold: Iterable[Node],
-    predicted: Iterable[Node],
+    gold: Iterable[Tree],
+    predicted: Iterable[Tree],
     max_length: int | None,
     conventions: Conventions,
     costs: str,

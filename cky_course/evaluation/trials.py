@@ -10,7 +10,7 @@ from cky_course.files import InputError
 from cky_course.grammar.lexicon import Lexicon
 from cky_course.grammar.pcfg import Grammar, Rule
 from cky_course.grammar.rule_table import is_table
-from cky_course.trees.node import ROOT, Node, words_of
+from cky_course.trees.tree import ROOT, Tree, words_of
 
 MAX_LENGTH = 20
 # So that a grammar which passes in a notebook also fits in the grader's 20 MB reply.
@@ -56,11 +56,11 @@ def grammar_from_data(data: Any) -> Grammar:
     return grammar
 
 
-def parses_of(parser: CKYParser, sentences: list[list[str]]) -> list[Node | None]:
+def parses_of(parser: CKYParser, sentences: list[list[str]]) -> list[Tree | None]:
     return [None if parse.failure else parse.tree for parse in parser.best_of_each(sentences)]
 
 
-def try_grammar(grammar: Grammar, trees: Sequence[Node]) -> Trial:
+def try_grammar(grammar: Grammar, trees: Sequence[Tree]) -> Trial:
     """Unlike `evaluate`, this is quiet about unparsed sentences, which only cost recall."""
     gold = [tree for tree in trees if len(words_of(tree)) <= MAX_LENGTH]
     if not gold:

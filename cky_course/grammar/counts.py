@@ -6,20 +6,20 @@ from collections.abc import Iterable
 from cky_course.files import InputError
 from cky_course.grammar.lexicon import Lexicon, TagTable
 from cky_course.grammar.pcfg import Grammar, Rule, relative_frequencies
-from cky_course.trees.node import ROOT, Node, is_tag, subtrees
+from cky_course.trees.tree import ROOT, Tree, is_tag, subtrees
 
 Tokens = Counter[tuple[str, str, bool]]  # (word, tag, is it the first word?) -> count
 
 
 class Counts:
-    def __init__(self, trees: Iterable[Node] = ()) -> None:
+    def __init__(self, trees: Iterable[Tree] = ()) -> None:
         self.tokens: Tokens = Counter()
         self.start = ROOT
         self._rules: Counter[tuple[str, ...]] = Counter()
         for tree in trees:
             self.add(tree)
 
-    def add(self, tree: Node) -> None:
+    def add(self, tree: Tree) -> None:
         if self.tokens and tree.label() != self.start:
             raise InputError(f"the trees have different roots: {self.start} and {tree.label()}")
         self.start = tree.label()

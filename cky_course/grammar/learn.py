@@ -12,9 +12,9 @@ from cky_course.grammar.pcfg import Grammar, relative_frequencies
 from cky_course.grammar.rule_smoothing import glue_rules, smooth_rules
 from cky_course.trees.binarise import binarise
 from cky_course.trees.marks import MARKS, add_marks
-from cky_course.trees.node import Node
 from cky_course.trees.normalise import normalise
 from cky_course.trees.read import rooted
+from cky_course.trees.tree import Tree
 
 SMOOTHINGS = ("none", "additive", "interpolated")
 CHOICES = {
@@ -41,7 +41,7 @@ class Recipe:
             if getattr(self, name) not in choices:
                 raise InputError(f"{name} must be one of {', '.join(choices)}")
 
-    def annotate(self, tree: Node) -> Node:
+    def annotate(self, tree: Tree) -> Tree:
         """A normalised tree as it is to be counted."""
         marked = add_marks(tree, self.marks)
         return binarise(marked, self.vertical, self.horizontal, self.mark_tags, self.head_outward)
@@ -68,7 +68,7 @@ RECIPES = {
 }
 
 
-def learn_grammar(trees: Iterable[Node], recipe: str = "pcfg", **changes: Any) -> Grammar:
+def learn_grammar(trees: Iterable[Tree], recipe: str = "pcfg", **changes: Any) -> Grammar:
     """Normalise, annotate, binarise, count and smooth. Any field of `Recipe` can be changed."""
     if recipe not in RECIPES:
         raise InputError(f"the recipe must be one of {', '.join(RECIPES)}")
@@ -76,7 +76,7 @@ def learn_grammar(trees: Iterable[Node], recipe: str = "pcfg", **changes: Any) -
     return chosen.estimate(Counts(chosen.annotate(normalise(rooted(tree))) for tree in trees))
 
 
-def estimate_grammar(trees: Iterable[Node], smooth: bool = True) -> Grammar:
+def estimate_grammar(trees: Iterable[Tree], smooth: bool = True) -> Grammar:
     """The maximum-likelihood rules of the trees just as they are. `smooth` is for the lexicon."""
     counts = Counts(trees)
     return Recipe().estimate(counts) if smooth else counts.maximum_likelihood()

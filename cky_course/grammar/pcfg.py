@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from cky_course.drawn import Drawn
 from cky_course.grammar.lexicon import Lexicon, regroup
-from cky_course.trees.node import ROOT
+from cky_course.trees.tree import ROOT
 
 
 class Rule(NamedTuple):

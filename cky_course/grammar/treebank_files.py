@@ -9,11 +9,11 @@ from cky_course.grammar.learn import Recipe
 from cky_course.grammar.pcfg import Grammar, relative_frequencies
 from cky_course.grammar.rule_smoothing import smooth_long_rules
 from cky_course.grammar.write import lexicon_text, rules_text
-from cky_course.trees.node import Node
 from cky_course.trees.normalise import normalise
+from cky_course.trees.tree import Tree
 
 
-def train_files(trees: Iterable[Node], recipe: Recipe) -> tuple[dict[str, str], str]:
+def train_files(trees: Iterable[Tree], recipe: Recipe) -> tuple[dict[str, str], str]:
     """The text of each file by its suffix, and the summary. No tree is kept in memory."""
     plain, annotated, sizes = Counts(), Counts(), Counter[str]()
     for tree in filter(len, map(normalise, trees)):

@@ -27,7 +27,6 @@ from cky_course.latent.forest import (
     renumbered,
 )
 from cky_course.latent.skeleton import NO_ITEM, ROOT_ITEM, LatentGrammar, Skeleton
-from cky_course.trees.node import Node
 
 # (beam for step 1, least posterior for step 2): first the usual, and then one that is looser.
 PRUNINGS = ((11.0, 1e-4), (22.0, 0.0))
@@ -56,18 +55,18 @@ class LatentParser(Parser):
         glued = plain.counts | glue_rules(plain.counts, plain.start)
         return CKYParser(Grammar(relative_frequencies(glued), plain.lexicon))
 
-    def _search(self, sentences: list[list[str]], make: type[Node]) -> Iterator[Parse]:
-        return (self._parse(words, make) for words in sentences)
+    def _search(self, sentences: list[list[str]]) -> Iterator[Parse]:
+        return (self._parse(words) for words in sentences)
 
-    def _parse(self, words: list[str], make: type[Node]) -> Parse:
+    def _parse(self, words: list[str]) -> Parse:
         for beam, threshold in PRUNINGS:
             with suppress(NoParse):
                 tree = self._decode(self._coarse.forest(words, beam), threshold)
                 logprob = np.mean([inside_scores(g, tree).scale[ROOT_ITEM] for g in self.grammars])
                 symbols = self.skeleton.rules[tree[:, RULE], 0].tolist()
                 nodes = zip(symbols, (tree[:, LEFT:] != NO_ITEM).sum(axis=1).tolist())
-                return Parse(self.skeleton.tree(nodes, words, make, restore=True), float(logprob))
-        return self._last_resort.best(words, make)
+                return Parse(self.skeleton.tree(nodes, words, restore=True), float(logprob))
+        return self._last_resort.best(words)
 
     def _decode(self, edges: Array, threshold: float) -> Array:
         edges = renumbered(edges[inside_outside(self.guide, edges).posterior > threshold])

@@ -13,7 +13,7 @@ from cky_course.cky.encoding import Encoding
 from cky_course.compiled import Array
 from cky_course.grammar.lexicon import Lexicon, TagTable
 from cky_course.grammar.pcfg import Grammar, Rule, relative_frequencies
-from cky_course.trees.node import Node, fold, is_tag
+from cky_course.trees.tree import Tree, fold, is_tag
 
 NOTHING = -1  # as a symbol, the last place in `sizes`; it has one subcategory
 NO_ITEM, ROOT_ITEM = 0, 1  # items in a forest; the second is the root of a sentence being parsed
@@ -56,11 +56,11 @@ class Skeleton(Encoding):
         sizes = np.ones(len(self.symbols) + 1, np.int64)
         return latent_grammar(self.rules, sizes, self.probabilities)
 
-    def forest_of(self, trees: Sequence[Node]) -> Array:
+    def forest_of(self, trees: Sequence[Tree]) -> Array:
         """Binarised training trees, as a forest in which each item has just one edge."""
         edges: list[list[int]] = []
 
-        def add(node: Node, items: list[int], _ancestors: list[Node]) -> list[int]:
+        def add(node: Tree, items: list[int], _ancestors: list[Tree]) -> list[int]:
             below = node[0] if is_tag(node) else tuple(child.label() for child in node)
             children = [*([] if is_tag(node) else items), NO_ITEM, NO_ITEM][:2]
             edges.append([self.rule_number[node.label(), below], len(edges) + 1, *children])

@@ -10,7 +10,7 @@ from cky_course.compiled import Array, compiled
 from cky_course.latent.estimation import backoff_for, estimate, totals_of
 from cky_course.latent.forest import LEFT, PARENT, RULE, inside_outside
 from cky_course.latent.skeleton import NOTHING, LatentGrammar, Skeleton, latent_grammar
-from cky_course.trees.node import Node
+from cky_course.trees.tree import Tree
 
 # Chosen on held-out training trees.
 NOISE = 0.3
@@ -33,7 +33,7 @@ class Step(NamedTuple):
 class Trainer:
     """The trees are binarised, and use only the skeleton's rules."""
 
-    def __init__(self, skeleton: Skeleton, trees: Sequence[Node], smooth: bool = True) -> None:
+    def __init__(self, skeleton: Skeleton, trees: Sequence[Tree], smooth: bool = True) -> None:
         self.skeleton, self.backoff = skeleton, backoff_for(skeleton) if smooth else None
         forests = (skeleton.forest_of(trees[i : i + BATCH]) for i in range(0, len(trees), BATCH))
         self.forests = [(f, np.setdiff1d(f[:, PARENT], f[:, LEFT:])) for f in forests]  # and roots

@@ -11,9 +11,9 @@ from cky_course.latent.skeleton import LatentGrammar, Skeleton
 from cky_course.latent.split_merge import Trainer
 from cky_course.parallel import in_batches
 from cky_course.progress import progress
-from cky_course.trees.node import Node
 from cky_course.trees.normalise import normalise
 from cky_course.trees.read import rooted
+from cky_course.trees.tree import Tree
 from cky_course.trees.treebank import hold_out
 
 BARE = Recipe(vertical=1, horizontal=0)  # EM is to find all the context by itself
@@ -24,7 +24,7 @@ USUAL_CYCLES, MAX_CYCLES = 4, 5
 
 
 def train_latent_parser(
-    trees: Iterable[Node],
+    trees: Iterable[Tree],
     cycles: int | None = None,
     grammars: int = GRAMMARS,
     seed: int = 0,
@@ -46,14 +46,14 @@ def train_latent_parser(
     return LatentParser(skeleton, runs[0][:GUIDE_CYCLES][-1], [run[-1] for run in runs])
 
 
-def skeleton_for(trees: Iterable[Node]) -> tuple[Skeleton, list[Node]]:
+def skeleton_for(trees: Iterable[Tree]) -> tuple[Skeleton, list[Tree]]:
     """The plain grammar, and the trees as it builds them."""
     binarised = [BARE.annotate(t) for t in (normalise(rooted(tree)) for tree in trees) if t]
     plain = BARE.estimate(Counts(binarised))
     return Skeleton(plain.counts, plain.lexicon.counts), binarised
 
 
-def choose_cycles(skeleton: Skeleton, trees: list[Node], seed: int) -> int:
+def choose_cycles(skeleton: Skeleton, trees: list[Tree], seed: int) -> int:
     """Go on splitting for as long as that makes held-out trees more probable."""
     pilot, held_out = (Trainer(skeleton, part) for part in hold_out(trees))
     best = -math.inf

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cky_course.drawn import draw
+from cky_course.drawn import Drawn
 from cky_course.relations.pairs import Pair, key_of
 from cky_course.relations.sentences import NATIONALITY, PERSON, PLACE, Entity, Sentence
 
@@ -14,7 +14,7 @@ class Candidate(NamedTuple):
     place: Entity
 
     def _repr_html_(self) -> str:
-        return draw(self)
+        return Drawn.draw(self)
 
     @property
     def pair(self) -> Pair:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from cky_course.files import InputError
 from cky_course.trees.heads import head_index
-from cky_course.trees.node import Node, fold, is_tag
+from cky_course.trees.tree import Tree, fold, is_tag, new_tree
 
 MARK = "~<"
 REST = "|<"
@@ -19,12 +19,12 @@ ANNOTATION = "^<"
 
 
 def binarise(
-    tree: Node,
+    tree: Tree,
     vertical: int = 1,
     horizontal: int | None = None,
     mark_tags: bool = False,
     head_outward: bool = False,
-) -> Node:
+) -> Tree:
     """A copy in which no node has more than two children.
 
     Each phrase names `vertical - 1` of its ancestors. With `mark_tags`, a tag names the first.
@@ -33,10 +33,9 @@ def binarise(
     """
     if vertical < 1 or (horizontal or 0) < 0:
         raise InputError("the vertical order must be at least 1, and the horizontal at least 0")
-    make = type(tree)
     tag_order = min(vertical, 2) if mark_tags else 1
 
-    def factor(node: Node, children: list[Node], ancestors: list[Node]) -> list[Node]:
+    def factor(node: Tree, children: list[Tree], ancestors: list[Tree]) -> list[Tree]:
         label = node.label()
         nearest = ancestors[: -(tag_order if is_tag(node) else vertical) : -1]
         history = lineage([unmarked(ancestor.label()) for ancestor in nearest])
@@ -50,10 +49,10 @@ def binarise(
                     rest = _rest(
                         names, order[step + 1 :][:horizontal], head if head_outward else None
                     )
-                    pair = [make(label + rest + history, pair)]
+                    pair = [new_tree(label + rest + history, pair)]
                 pair.insert(order[step] > head, children[order[step]])
             children = pair
-        return [make(label + history, children)]
+        return [new_tree(label + history, children)]
 
     return fold(tree, factor)[0]
 
@@ -98,12 +97,13 @@ def original_label(symbol: str) -> str | None:
     return None if REST in symbol else unmarked(symbol)
 
 
-def unbinarise(tree: Node) -> Node:
+def unbinarise(tree: Tree) -> Tree:
     """The tree as it was before `binarise`, and without marks."""
-    make = type(tree)
 
-    def restore(node: Node, children: list[Node], ancestors: list[Node]) -> list[Node]:
+    def restore(node: Tree, children: list[Tree], ancestors: list[Tree]) -> list[Tree]:
         label = original_label(node.label())
-        return children if label is None and ancestors else [make(label or node.label(), children)]
+        return (
+            children if label is None and ancestors else [new_tree(label or node.label(), children)]
+        )
 
     return fold(tree, restore)[0]

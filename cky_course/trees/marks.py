@@ -12,7 +12,7 @@ from typing import Any
 from cky_course.files import InputError
 from cky_course.trees.binarise import MARK
 from cky_course.trees.heads import head_index
-from cky_course.trees.node import Node, fold, is_tag
+from cky_course.trees.tree import Tree, fold, is_tag, new_tree
 
 ALONE = "alone"
 AUXILIARIES = {
@@ -146,13 +146,13 @@ def has_verb(x: Facts) -> str:
     return "verb" * (x.has_verb and bool(x.children))
 
 
-def add_marks(tree: Node, names: Iterable[str]) -> Node:
+def add_marks(tree: Tree, names: Iterable[str]) -> Tree:
     """A normalised tree with the named marks. `unbinarise` takes them off."""
-    chosen, make = frozenset(names), type(tree)
+    chosen = frozenset(names)
     if unknown := chosen - MARKS.keys():
         raise InputError(f"there is no mark {min(unknown)!r}; choose from {', '.join(MARKS)}")
 
-    def visit(node: Node, children: list[Any], ancestors: list[Node]) -> list[Facts]:
+    def visit(node: Tree, children: list[Any], ancestors: list[Tree]) -> list[Facts]:
         label, is_only_child = node.label(), bool(ancestors) and len(ancestors[-1]) == 1
         if is_tag(node):
             is_verb = label.startswith(("VB", "MD"))
@@ -164,7 +164,9 @@ def add_marks(tree: Node, names: Iterable[str]) -> Node:
             children = [child.marked for child in children]
         found = [text for function in _marks_for(label, chosen) if (text := function(facts))]
         is_marked = found and ancestors
-        facts.marked = make(f"{label}{MARK}{'-'.join(found)}>" if is_marked else label, children)
+        facts.marked = new_tree(
+            f"{label}{MARK}{'-'.join(found)}>" if is_marked else label, children
+        )
         return [facts]
 
     return fold(tree, visit)[0].marked if chosen and tree else tree

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from cky_course.trees.node import Node, fold, is_tag
+from cky_course.trees.tree import Tree, fold, is_tag, new_tree
 
 TRACE = "-NONE-"
 
@@ -14,11 +14,10 @@ def category(label: str) -> str:
     return label if label.startswith("-") else label[:1] + re.split("[-=]", label[1:])[0]
 
 
-def normalise(tree: Node) -> Node:
+def normalise(tree: Tree) -> Tree:
     """A copy without function tags, traces, phrases left empty, or X directly over X."""
-    make = type(tree)
 
-    def clean(node: Node, children: list[Node], ancestors: list[Node]) -> list[Node]:
+    def clean(node: Tree, children: list[Tree], ancestors: list[Tree]) -> list[Tree]:
         label = category(node.label())
         if ancestors and (label == TRACE or not children):
             return []
@@ -28,6 +27,6 @@ def normalise(tree: Node) -> Node:
             only = children[0]
             if not isinstance(only, str) and only.label() == label and not is_tag(only):
                 return children
-        return [make(label, children)]
+        return [new_tree(label, children)]
 
     return fold(tree, clean)[0]

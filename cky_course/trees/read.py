@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from cky_course.files import TREE_SUFFIXES, InputError, PathLike, display_name, files_in, read_text
-from cky_course.trees.node import ROOT, Node, nltk_tree
+from cky_course.trees.tree import ROOT, Tree, new_tree
 
 MAX_DEPTH = 1000
 ROOT_LABELS = ("", "TOP", "ROOT")
@@ -32,41 +32,39 @@ def building_trees() -> Iterator[None]:
 
 
 @building_trees()
-def read_trees(*paths: PathLike, encoding: str = "utf-8") -> list[Node]:
+def read_trees(*paths: PathLike, encoding: str = "utf-8") -> list[Tree]:
     """The trees in some files or folders, as `nltk.Tree`s with the root TOP."""
-    return list(stream_trees(paths, encoding, nltk_tree()))
+    return list(stream_trees(paths, encoding))
 
 
 @building_trees()
-def trees_from_string(text: str) -> list[Node]:
+def trees_from_string(text: str) -> list[Tree]:
     """The trees in a string, as `nltk.Tree`s with the root TOP."""
-    return list(scan_trees(text, "the text", nltk_tree()))
+    return list(scan_trees(text, "the text"))
 
 
 def stream_trees(
-    paths: Iterable[PathLike], encoding: str, make: type[Node] = Node, need_tags: bool = True
-) -> Iterator[Node]:
+    paths: Iterable[PathLike], encoding: str, need_tags: bool = True
+) -> Iterator[Tree]:
     for path in files_in(paths, TREE_SUFFIXES):
-        yield from scan_trees(read_text(path, encoding), display_name(path), make, need_tags)
+        yield from scan_trees(read_text(path, encoding), display_name(path), need_tags)
 
 
-def scan_trees(
-    text: str, source: str, make: type[Node] = Node, need_tags: bool = True
-) -> Iterator[Node]:
+def scan_trees(text: str, source: str, need_tags: bool = True) -> Iterator[Tree]:
     """Each tree in the text. Unless `need_tags` is off, every word needs a bracket of its own."""
 
     def error(line_number: int, cause: str) -> InputError:
         return InputError(f"{source}, line {line_number}: {cause}")
 
     unclosed = "the tree that starts here lacks a closing bracket"
-    open_nodes: list[Node] = []
+    open_nodes: list[Tree] = []
     first_line = 0
     for number, line in enumerate(text.split("\n"), 1):
         if not open_nodes and line.lstrip().startswith(COMMENT_MARKS):
             continue
         for opening, label, word, other in _TOKEN.findall(line):
             if opening:
-                node = make(label, [word] if word else [])
+                node = new_tree(label, [word] if word else [])
                 if not open_nodes:
                     first_line = number
                 elif label or first_line == number or not line.startswith("("):
@@ -96,13 +94,13 @@ def scan_trees(
         raise error(first_line, unclosed)
 
 
-def rooted(tree: Node) -> Node:
+def rooted(tree: Tree) -> Tree:
     """The tree under one root called TOP, whichever outer bracket it had."""
     children: list[Any] = [tree]
     while len(children) == 1 and _is_root(children[0]):
         children = list(children[0])
-    return type(tree)(ROOT, children)
+    return new_tree(ROOT, children)
 
 
-def _is_root(child: Node | str) -> bool:
+def _is_root(child: Tree | str) -> bool:
     return not isinstance(child, str) and child.label() in ROOT_LABELS

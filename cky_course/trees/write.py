@@ -1,15 +1,15 @@
 """Printing trees as the Penn Treebank does, under an outer bracket with no label."""
 
-from cky_course.trees.node import Node, fold, is_tag
 from cky_course.trees.read import rooted
 from cky_course.trees.tokenise import escape_brackets
+from cky_course.trees.tree import Tree, fold, is_tag
 
 
-def one_line(tree: Node) -> str:
+def one_line(tree: Tree) -> str:
     """`((S (NP (NNS dogs)) (VP (VBP bark))))`"""
     # `parse` prints every tree, and this loop takes a third of the time that `fold` would.
     parts = []
-    pending: list[Node | str | None] = [*reversed(rooted(tree))]  # None closes a bracket
+    pending: list[Tree | str | None] = [*reversed(rooted(tree))]  # None closes a bracket
     while pending:
         node = pending.pop()
         if node is None:
@@ -22,10 +22,10 @@ def one_line(tree: Node) -> str:
     return f"({''.join(parts)[1:]})"
 
 
-def indented(tree: Node) -> str:
+def indented(tree: Tree) -> str:
     """One phrase to a line, two spaces to a level; neighbouring tagged words share a line."""
 
-    def bracket(node: Node, parts: list[str], ancestors: list[Node]) -> list[str]:
+    def bracket(node: Tree, parts: list[str], ancestors: list[Tree]) -> list[str]:
         if not ancestors:
             return ["( " + "\n  ".join(parts) + " )"]
         if is_tag(node):

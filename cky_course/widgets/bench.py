@@ -17,8 +17,8 @@ from cky_course.evaluation.trials import MAX_LENGTH, Trial, grammar_from_data, t
 from cky_course.files import InputError
 from cky_course.grading.calling import attempt
 from cky_course.grammar.learn import CHOICES, Recipe, learn_grammar
-from cky_course.trees.node import Node
 from cky_course.trees.normalise import normalise
+from cky_course.trees.tree import Tree
 from cky_course.trees.treebank import Treebank, hold_out
 from cky_course.widgets.panel import Panel
 
@@ -36,7 +36,7 @@ class ExperimentBench(Panel):
 
     def __init__(
         self,
-        treebank: Treebank[Node],
+        treebank: Treebank[Tree],
         build: Callable[..., object] | None = None,
         options: Mapping[str, Sequence[Any]] = OPTIONS,
     ) -> None:

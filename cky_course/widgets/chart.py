@@ -6,7 +6,7 @@ from typing import Any
 import anywidget
 import traitlets
 
-from cky_course.cky.base import NoParse, Sentence, as_words
+from cky_course.cky.base import Sentence, as_words
 from cky_course.cky.chart import Chart
 from cky_course.cky.parser import CKYParser
 from cky_course.display import chart as draw
@@ -15,7 +15,7 @@ from cky_course.display.trees import tree_image, tree_svg
 from cky_course.files import InputError
 from cky_course.grammar.pcfg import Grammar
 from cky_course.trees.binarise import unbinarise
-from cky_course.trees.node import ROOT, Node
+from cky_course.trees.tree import ROOT, Tree
 from cky_course.widgets.student_chart import ChartFunction, ChartProblem, StudentChart
 
 SMALL_LEXICON = 30  # few enough words to list
@@ -63,7 +63,7 @@ class ChartWidget(anywidget.AnyWidget):
 
     def _show(self, words: list[str]) -> None:
         self._chart: Chart | StudentChart | None = None
-        self._tree: Node | None = None
+        self._tree: Tree | None = None
         self._best: draw.Spans = {}
         try:
             self._chart = self._fill(words)
@@ -72,7 +72,7 @@ class ChartWidget(anywidget.AnyWidget):
             message = self._verdict(self._chart)
         except ChartProblem as problem:
             message = str(problem)
-        except (NoParse, InputError) as reason:
+        except InputError as reason:
             message = f"No chart: {reason}."
         with self.hold_sync():
             self.view = {

@@ -17,8 +17,8 @@ from cky_course.evaluation.pairs import align, flatten
 from cky_course.evaluation.parseval import parseval
 from cky_course.files import InputError
 from cky_course.grading.calling import attempt
-from cky_course.trees.node import Node, nltk_tree, subtrees, words_of
 from cky_course.trees.read import scan_trees
+from cky_course.trees.tree import Tree, subtrees, words_of
 from cky_course.widgets.panel import Panel
 
 GOLD = """\
@@ -32,7 +32,7 @@ PREDICTED = """\
 CONVENTIONS = {"every-phrase": PHRASES, **NAMED}
 MAX_WORDS, MAX_NODES = 60, 250
 MEASURES = ["Precision", "Recall", "F1", "Crossing", "Leaf-ancestor"]
-Scorer = Callable[[Node, Node], Any]
+Scorer = Callable[[Tree, Tree], Any]
 STYLE = "<style>.cky-brackets textarea { font-family: monospace; white-space: pre }</style>"
 
 
@@ -107,7 +107,7 @@ class EvaluationWidget(Panel):
             )
         return f'<div class="jp-RenderedHTMLCommon" style="padding:0">{html}</div>'
 
-    def _your_figures(self, gold: Node, predicted: Node, notes: list[str]) -> list[str]:
+    def _your_figures(self, gold: Tree, predicted: Tree, notes: list[str]) -> list[str]:
         """One function's trouble goes into `notes`, and leaves the others' figures standing."""
         figures: list[float | None] = []
         for (name, function), size in zip(self.yours.items(), [3, 1, 1]):
@@ -128,9 +128,9 @@ def _editor(name: str, text: str) -> ipywidgets.Textarea:
     return editor.add_class("cky-brackets")
 
 
-def _read(editor: ipywidgets.Textarea, rules: Conventions) -> Node:
+def _read(editor: ipywidgets.Textarea, rules: Conventions) -> Tree:
     name = f"the {editor.description.lower()} box"
-    trees = list(scan_trees(editor.value, name, nltk_tree(), need_tags=not rules.tags_scored))
+    trees = list(scan_trees(editor.value, name, need_tags=not rules.tags_scored))
     if len(trees) != 1 or not (words := words_of(trees[0])):
         raise InputError(f"type one tree in {name}, such as (S (NP (N cats)) (VP (V purr)))")
     if len(words) > MAX_WORDS or len([*subtrees(trees[0])]) > MAX_NODES:

@@ -21,8 +21,8 @@ from cky_course.grammar.choices import (
 )
 from cky_course.grammar.pcfg import Grammar
 from cky_course.grammar.read import grammar_from_string
-from cky_course.trees.node import ROOT, Node
 from cky_course.trees.tokenise import tokenise
+from cky_course.trees.tree import ROOT, Tree
 from cky_course.widgets.panel import Panel
 
 MAX_WORDS = 40
@@ -107,7 +107,7 @@ class GrammarExplorer(Panel):
         self._choices = {}
         self.refresh()
 
-    def _picture(self, draw_tree: Callable[[Node], str]) -> str:
+    def _picture(self, draw_tree: Callable[[Tree], str]) -> str:
         symbol, random = self.symbol.value, Random(self.seed.value)
         shares = self._choices[symbol]
         try:
@@ -121,7 +121,7 @@ class GrammarExplorer(Panel):
         pictures = side_by_side(top) + self._readings(draw_tree)
         return f'<div style="line-height:1.4">{pictures}</div>'
 
-    def _readings(self, draw_tree: Callable[[Node], str]) -> str:
+    def _readings(self, draw_tree: Callable[[Tree], str]) -> str:
         grammar, words = grammar_of(self._choices, self._start), tokenise(self.sentence.value)
         if words and words[-1] in (".", "!", "?") and words[-1] not in grammar.lexicon.entries:
             words.pop()  # toy grammars have no punctuation

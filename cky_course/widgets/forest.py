@@ -18,7 +18,7 @@ from cky_course.display.trees import tree_image, tree_svg
 from cky_course.files import InputError
 from cky_course.grading.calling import attempt
 from cky_course.grammar.pcfg import Grammar
-from cky_course.trees.node import Node
+from cky_course.trees.tree import Tree
 from cky_course.widgets.sentence import SentencePanel
 
 MAX_N = 10
@@ -74,12 +74,12 @@ class NBestWidget(SentencePanel):
     def draw(self) -> str:
         return self._picture(self._svg)
 
-    def _svg(self, tree: Node) -> str:
+    def _svg(self, tree: Tree) -> str:
         if (key := repr(tree)) not in self._drawn:
             self._drawn[key] = f'<div style="zoom:.78">{tree_svg(tree)}</div>'  # two to a row
         return self._drawn[key]
 
-    def _picture(self, draw_tree: Callable[[Node], str]) -> str:
+    def _picture(self, draw_tree: Callable[[Tree], str]) -> str:
         chart = self.chart()
         if not self._ranked or self._ranked[0] is not chart:  # so that the slider is quick
             self._drawn.clear()

@@ -9,8 +9,8 @@ from cky_course.display.trees import tree_image, tree_svg
 from cky_course.files import InputError
 from cky_course.grammar.learn import estimate_grammar
 from cky_course.trees.binarise import binarise
-from cky_course.trees.node import Node, words_of
 from cky_course.trees.read import trees_from_string
+from cky_course.trees.tree import Tree, words_of
 from cky_course.widgets.panel import Panel
 
 EXAMPLE = "(S (NP (D the) (A big) (A old) (A grey) (N cat)) (VP (V purrs)))"
@@ -21,7 +21,7 @@ MAX_WORDS = 40
 class MarkovWidget(Panel):
     """Given a `treebank`, it also shows how large a grammar each setting gives."""
 
-    def __init__(self, tree: str = EXAMPLE, treebank: Iterable[Node] = ()) -> None:
+    def __init__(self, tree: str = EXAMPLE, treebank: Iterable[Tree] = ()) -> None:
         self.treebank = list(treebank)
         self.sizes: dict[tuple[int, int | None], str] = {}
         self.text = ipywidgets.Textarea(tree, description="Tree", rows=2, layout={"width": "95%"})
@@ -31,7 +31,7 @@ class MarkovWidget(Panel):
         )
         super().__init__(self.text, ipywidgets.HBox([self.vertical, self.horizontal]))
 
-    def draw(self, picture: Callable[[Node], str] = tree_svg) -> str:
+    def draw(self, picture: Callable[[Tree], str] = tree_svg) -> str:
         trees = trees_from_string(self.text.value)
         if len(trees) != 1 or not (words := words_of(trees[0])):
             return paragraph("Type one tree in brackets, such as (NP (D the) (A old) (N cat)).")

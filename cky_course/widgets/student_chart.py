@@ -9,7 +9,7 @@ from typing import Any
 from cky_course.cky.chart import Edge
 from cky_course.grading.calling import AnswerError, attempt
 from cky_course.trees.binarise import unbinarise
-from cky_course.trees.node import Node
+from cky_course.trees.tree import Tree, new_tree
 
 Item = tuple[int, int, str]  # (start, end, symbol)
 ChartFunction = Callable[[list[str]], Any]
@@ -44,11 +44,11 @@ class StudentChart:
     def edges(self, i: int, j: int, symbol: str) -> list[Edge]:
         return [self._cells[i, j][symbol]]
 
-    def tree(self, binarised: bool = False) -> Node | None:
+    def tree(self, binarised: bool = False) -> Tree | None:
         """Follow the back-pointers from the start symbol; None if it is not in the top cell."""
         if self.start not in self.cell(0, len(self.words)):
             return None
-        tree = Node(self.start, [])
+        tree = new_tree(self.start, [])
         pending = [((0, len(self.words), self.start), tree)]
         seen: set[Item] = set()
         while pending:
@@ -60,7 +60,7 @@ class StudentChart:
                 )
             seen.add(item)
             children = self._children(item)
-            node += [Node(symbol, []) for _, _, symbol in children] or [self.words[item[0]]]
+            node += [new_tree(symbol, []) for _, _, symbol in children] or [self.words[item[0]]]
             pending += zip(children, node)
         return tree if binarised else unbinarise(tree)
 

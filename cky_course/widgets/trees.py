@@ -5,15 +5,16 @@ from functools import partial
 from typing import Any
 
 import ipywidgets
+import nltk
 
 from cky_course.display.layout import paragraph
 from cky_course.display.treebank import before_and_after, brackets_html, if_narrow
 from cky_course.display.trees import tree_image, tree_svg
 from cky_course.files import InputError
 from cky_course.grading.calling import attempt
-from cky_course.trees.node import Node, fold, nltk_tree, subtrees, words_of
 from cky_course.trees.normalise import normalise
 from cky_course.trees.read import trees_from_string
+from cky_course.trees.tree import Tree, fold, new_tree, subtrees, words_of
 from cky_course.trees.treebank import load_treebank
 from cky_course.trees.write import indented, one_line
 from cky_course.widgets.panel import Panel
@@ -27,12 +28,12 @@ class TreebankBrowser(Panel):
 
     def __init__(
         self,
-        trees: Iterable[Node] | None = None,
+        trees: Iterable[Tree] | None = None,
         find: str = "",
         *,
-        normalise: Callable[[Node], Node] = normalise,
-        indent: Callable[[Node], str] = indented,
-        sentence: Callable[[Node], list[str]] = lambda tree: words_of(normalise(tree)),
+        normalise: Callable[[Tree], Tree] = normalise,
+        indent: Callable[[Tree], str] = indented,
+        sentence: Callable[[Tree], list[str]] = lambda tree: words_of(normalise(tree)),
     ) -> None:
         self.normalise, self.indent, self.sentence = normalise, indent, sentence
         trees = load_treebank("sample", raw=True).train if trees is None else trees
@@ -67,7 +68,7 @@ class TreebankBrowser(Panel):
         live = super().still()
         return self._page(tree_image) if "<svg" in live else live
 
-    def _page(self, draw_tree: Callable[[Node], str]) -> str:
+    def _page(self, draw_tree: Callable[[Tree], str]) -> str:
         if not self.matches and not self.text.value:
             raise InputError("no tree matches. Find a word or a label such as -TMP; capitals count")
         raw = _read_one(self.text.value)
@@ -82,11 +83,11 @@ class TreebankBrowser(Panel):
             return f"Tree {self.number.value:,} of {len(self.matches):,}"
         return "Your tree"
 
-    def _brackets(self, tree: Node) -> str:
+    def _brackets(self, tree: Tree) -> str:
         return brackets_html(_run("indent", self.indent, tree, _is_text, "a string"))
 
 
-def _read_one(text: str) -> Node:
+def _read_one(text: str) -> Tree:
     advice = f"Type one tree, such as {EXAMPLE}"
     try:
         trees = trees_from_string(text)
@@ -100,10 +101,10 @@ def _read_one(text: str) -> Node:
 
 
 def _run(
-    name: str, function: Callable[[Node], Any], tree: Node, is_fit: Callable[[Any], bool], kind: str
+    name: str, function: Callable[[Tree], Any], tree: Tree, is_fit: Callable[[Any], bool], kind: str
 ) -> Any:
     """Call on a copy, so that a function which changes its input cannot spoil the raw tree."""
-    copy = fold(tree, lambda node, children, _: [nltk_tree()(node.label(), children)])[0]
+    copy = fold(tree, lambda node, children, _: [new_tree(node.label(), children)])[0]
     result = attempt(function, copy)
     if not is_fit(result):
         # Not its `repr`, which can take for ever on a tree that contains itself.
@@ -115,7 +116,7 @@ def _run(
 def _is_drawable(value: Any) -> bool:
     """Empty phrases pass: seeing them is how a student finds that slip."""
     for count, node in enumerate(subtrees(value)):
-        if count == MOST_NODES or not isinstance(node, Node | nltk_tree()):
+        if count == MOST_NODES or not isinstance(node, nltk.Tree):
             return False
     return not _is_text(value)
 

@@ -15,7 +15,7 @@ from cky_course.grading.cases import Case, same_tree
 from cky_course.grammar.lexicon import Lexicon
 from cky_course.grammar.pcfg import Grammar, Rule
 from cky_course.trees.binarise import REST, binarise
-from cky_course.trees.node import fold, words_of
+from cky_course.trees.tree import fold, words_of
 from cky_course.trees.treebank import Treebank, load_treebank
 
 # What would do the student's work. `estimate_grammar`, `tags_for` and `Tree` are theirs to use.

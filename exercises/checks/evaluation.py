@@ -15,7 +15,7 @@ from cky_course.evaluation.significance import TIE
 from cky_course.grading.cases import PASSED, Case, Verdict, mismatch
 
 # What would do the student's work. `nltk.edit_distance` is theirs to use.
-REFERENCES = ("cky_course.evaluation", "cky_course.widgets")
+REFERENCES = ("cky_course.classic", "cky_course.evaluation", "cky_course.widgets")
 
 Counts = Sequence[tuple[int, int, int]]
 ROUNDING = 1e-9  # what floating point explains, since results may not be rounded

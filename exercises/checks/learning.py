@@ -12,7 +12,12 @@ from cky_course.evaluation.attachment import is_word, mark, summed
 from cky_course.evaluation.counting import percent
 from cky_course.grading.cases import PASSED, Case, Verdict, mismatch, same_value
 
-REFERENCES = ("cky_course.dependency.perceptron", "cky_course.evaluation", "cky_course.widgets")
+REFERENCES = (
+    "cky_course.dependency.perceptron",
+    "cky_course.classic",
+    "cky_course.evaluation",
+    "cky_course.widgets",
+)
 
 Weights = dict[tuple[str, str], float]
 Sentence = list[tuple[str, int, str]]  # word, head, label

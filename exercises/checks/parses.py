@@ -11,7 +11,7 @@ from cky_course.evaluation.parseval import parseval
 from cky_course.evaluation.trials import MAX_LENGTH
 from cky_course.grading.cases import PASSED, Case, Verdict, is_tree, mismatch, same_tree, same_value
 from cky_course.trees.binarise import ANNOTATION, REST
-from cky_course.trees.node import words_of
+from cky_course.trees.tree import words_of
 from cky_course.trees.treebank import Treebank
 
 MARKED = ("masc", 3595, 355)  # the name, and how many trees it has for training and for testing

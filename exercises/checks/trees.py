@@ -8,9 +8,9 @@ from itertools import zip_longest
 from typing import Any
 
 from cky_course.grading.cases import PASSED, Case, Verdict, mismatch, same_tree, same_value
-from cky_course.trees.node import Node, words_of
 from cky_course.trees.normalise import category, normalise
 from cky_course.trees.read import trees_from_string
+from cky_course.trees.tree import Tree, words_of
 from cky_course.trees.write import indented, one_line
 
 # What would do the student's work. `Tree` and its other methods are theirs to use, and
@@ -123,7 +123,7 @@ NORMALISE = [
 ]
 
 
-def same_trees(expected: list[Node], got: Any) -> Verdict:
+def same_trees(expected: list[Tree], got: Any) -> Verdict:
     if type(got) is not list:  # a Tree is a list too
         hint = "Return a list of trees, even when there is just one."
         return mismatch("Your result is not a list.", expected, got, hint)
@@ -132,7 +132,7 @@ def same_trees(expected: list[Node], got: Any) -> Verdict:
     return next((v for v in map(same_tree, expected, got) if not v.passed), PASSED)
 
 
-def same_normalised(expected: Node, got: Any) -> Verdict:
+def same_normalised(expected: Tree, got: Any) -> Verdict:
     """A leftover None or empty phrase is malformed, but the case's own hint explains it better."""
     verdict = same_tree(expected, got)
     return replace(verdict, hint="") if isinstance(got, type(expected)) else verdict
@@ -163,7 +163,7 @@ def text_cases(
 
 
 def tree_cases(
-    solve: Callable[[Node], Any], same: Callable[[Any, Any], Verdict], rows: Rows
+    solve: Callable[[Tree], Any], same: Callable[[Any, Any], Verdict], rows: Rows
 ) -> Iterator[Case]:
     stop = "Does the recursion stop at a tag? A word is a plain string, with no `label()`."
     for number, (text, hint) in enumerate(rows):

@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 import cky_course as cky
-from cky_course.trees.node import Node, words_of
+from cky_course.trees.tree import words_of
 from cky_course.warm_up import warm_up
 from tests.benchmarks.timing import best_seconds
 
@@ -117,7 +117,7 @@ def renamed(record, number):
 
 
 def prepare(root):
-    sample, craft = (cky.load_treebank(name, raw=True, make=Node) for name in ("sample", "craft"))
+    sample, craft = (cky.load_treebank(name, raw=True) for name in ("sample", "craft"))
     trees = [tree for tree in craft.train + craft.dev + craft.test if cky.normalise(tree)]
     ewt = cky.load_dependencies("ewt").train
     write_inputs(root / "small", sample.train, cky.load_dependencies("sample").train, 1)

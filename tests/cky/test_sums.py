@@ -9,7 +9,6 @@ import pytest
 from nltk import Tree
 
 from cky_course import CKYParser, InputError, grammar_from_string, learn_grammar, one_line
-from cky_course.trees.node import Node
 from tests.cky.brute_force import all_trees, flat, random_grammar, random_sentence
 
 
@@ -71,7 +70,7 @@ def test_the_catalan_grammar(n):
 
 def test_n_best_of_a_deep_tree_needs_no_recursion():
     parser = CKYParser(grammar_from_string("S -> 'a' A | 'a' | 'a' 'a'\nA -> S"))
-    assert len(parser.n_best(["a"] * 500, 5, Node)) == 2
+    assert len(parser.n_best(["a"] * 500, 5)) == 2
 
 
 def test_annotation_does_not_repeat_a_tree(sample):

@@ -9,7 +9,6 @@ from nltk import Tree
 import cky_course as cky
 from cky_course.display import scores_table, show_trees, side_by_side, to_html, tree_image, tree_svg
 from cky_course.display.chart import symbols_by_span
-from cky_course.trees.node import Node
 
 NASTY = '<x>"&'
 TREE = Tree("TOP", [Tree(NASTY, [Tree("N", [NASTY]), Tree("V", ["bark"])])])
@@ -27,16 +26,15 @@ def test_a_tree_is_svg_in_the_colour_of_the_text():
 
 
 def test_our_own_nodes_and_empty_trees_are_drawn():
-    assert tree_svg(Node("N", ["dog"])) == tree_svg(Tree("N", ["dog"]))
     assert "TOP" in tree_svg(Tree("TOP", []))
 
 
 @pytest.mark.parametrize("draw", [tree_svg, tree_image])
 @pytest.mark.parametrize("depth", [58, 5000])
 def test_deep_trees(draw, depth):
-    tree = Node("N", ["dog"])
+    tree = Tree("N", ["dog"])
     for _ in range(depth):
-        tree = Node("NP", [tree])
+        tree = Tree("NP", [tree])
     assert ("too deep" in draw(tree)) == (depth == 5000)
 
 

@@ -7,17 +7,17 @@ from string import printable
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cky_course.classic.compare import print_comparison
+from cky_course.classic.conll_pairs import paired
+from cky_course.classic.conll_report import report
+from cky_course.classic.dot import dependency_graph
+from cky_course.classic.evalb import VALID, judge, print_report
+from cky_course.classic.spacing import blanks_to_tabs, tabs_to_blanks
+from cky_course.classic.validate import FILE_TYPES, Validator
 from cky_course.dependency.blocks import scan_blocks
 from cky_course.dependency.conll import conll_text, scan_conll
-from cky_course.dependency.dot import dependency_graph
 from cky_course.dependency.from_trees import to_dependencies
-from cky_course.dependency.spacing import blanks_to_tabs, tabs_to_blanks
-from cky_course.dependency.validate import FILE_TYPES, Validator
-from cky_course.evaluation.compare import print_comparison
-from cky_course.evaluation.conll_pairs import paired
-from cky_course.evaluation.conll_report import report
 from cky_course.evaluation.conventions import COLLINS_PARAMETERS, NAMED, with_parameters
-from cky_course.evaluation.evalb import VALID, judge, print_report
 from cky_course.evaluation.summary import summary
 from cky_course.files import InputError
 from cky_course.trees.read import scan_trees

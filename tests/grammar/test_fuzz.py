@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from cky_course import CKYParser, InputError, grammar_from_string, load_grammar
 from cky_course.grammar.json_rules import rules_from_lists
-from cky_course.trees.node import words_of
+from cky_course.trees.tree import words_of
 
 QUICK = settings(max_examples=50, derandomize=True, database=None, deadline=None)
 NLTK = "S -> A B [0.5] | S S [0.5]\nA -> 'a' [0.9] | [0.1]\nB -> 'b' [0.5] | A [0.5]\n"

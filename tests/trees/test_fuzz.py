@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from cky_course import InputError, indented, normalise, one_line
 from cky_course.grammar.learn import RECIPES
 from cky_course.grammar.treebank_files import train_files
-from cky_course.trees.node import words_of
 from cky_course.trees.read import scan_trees
+from cky_course.trees.tree import words_of
 
 QUICK = settings(max_examples=60, derandomize=True, database=None, deadline=None)
 VALID = "( (S (NP-SBJ (DT The) (NN café))\n  (VP (VBD ran) (NP (-NONE- *)))) )\n(TOP (NN a))\n"

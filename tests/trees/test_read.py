@@ -6,7 +6,7 @@ from nltk import Tree
 from cky_course import InputError, indented, normalise, one_line, read_trees, trees_from_string
 from cky_course.corpora.catalogue import SAMPLE
 from cky_course.trees.binarise import binarise, unbinarise
-from cky_course.trees.node import words_of
+from cky_course.trees.tree import words_of
 
 BODY = "(S (NP (NN café)) (VP (VBD 閉店)))"
 CLEAN = Tree.fromstring(f"(TOP {BODY})")

@@ -7,7 +7,7 @@ from itertools import groupby, zip_longest
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from cky_course.evaluation.conll_pairs import Pair
+from cky_course.classic.conll_pairs import Pair
 
 Tally = tuple[int, int, int, int]  # tokens with any error, a wrong head, a wrong label, both
 Table = dict[tuple[str, ...], Tally]

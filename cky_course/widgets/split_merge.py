@@ -14,7 +14,7 @@ from cky_course.display.layout import paragraph
 from cky_course.files import InputError
 from cky_course.latent.split_merge import CYCLE_STEPS, Trainer
 from cky_course.latent.training import USUAL_CYCLES, skeleton_for
-from cky_course.trees.node import Node
+from cky_course.trees.tree import Tree
 from cky_course.widgets.panel import Panel
 
 EVERY = 5  # steps of EM from one frame to the next
@@ -28,7 +28,7 @@ class Frame(NamedTuple):
 class SplitMergeWidget(Panel):
     """It trains one grammar at the start, and replays that."""
 
-    def __init__(self, trees: Iterable[Node], tag: str = "DT", cycles: int = 3) -> None:
+    def __init__(self, trees: Iterable[Tree], tag: str = "DT", cycles: int = 3) -> None:
         skeleton, binarised = skeleton_for(trees)
         self.words: dict[str, list[str]] = defaultdict(list)
         rules = defaultdict(list)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import compress
 
-from cky_course.evaluation import conll_errors
+from cky_course.classic import conll_errors
+from cky_course.classic.conll_errors import pad_bytes
+from cky_course.classic.conll_pairs import Pair
 from cky_course.evaluation.attachment import Counts, LabelScore, label_scores, summed
-from cky_course.evaluation.conll_errors import pad_bytes
-from cky_course.evaluation.conll_pairs import Pair
 
 TAG_RULE = "  -----------+-------+-------+------+-------+------+-------+-------"
 LABEL_RULE = "  ----------------+------+---------+--------+------------+---------------"

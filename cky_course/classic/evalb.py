@@ -3,6 +3,7 @@
 import sys
 from typing import NamedTuple
 
+from cky_course.classic.evalb_input import read_line, tree_lines
 from cky_course.evaluation.brackets import (
     Row,
     Sentence,
@@ -14,7 +15,6 @@ from cky_course.evaluation.brackets import (
 )
 from cky_course.evaluation.conventions import Conventions
 from cky_course.evaluation.counting import percent
-from cky_course.evaluation.evalb_input import read_line, tree_lines
 from cky_course.evaluation.parseval import Score
 
 VALID, ERROR, SKIPPED = range(3)

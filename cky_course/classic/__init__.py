@@ -1,0 +1,1 @@
+"""The flags, reports and quirks of EVALB, compare.pl and the CoNLL-X tools, over our scorers."""

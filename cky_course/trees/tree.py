@@ -1,0 +1,107 @@
+"""Trees, and the two traversals that everything else is built on.
+
+A tree is an `nltk.Tree`: a list of children, with a `label()`. Neither traversal recurses, so a
+deep tree cannot overflow Python's stack.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from nltk import Tree as Tree
+else:  # a name for annotations, since importing NLTK takes seconds
+    Tree = type("Tree", (), {"__module__": "nltk"})
+
+ROOT = "TOP"
+_without_nltk = False
+
+
+def new_tree(label: str, children: Iterable[Any]) -> Tree:
+    """`nltk.Tree(label, children)`."""
+    if not _without_nltk:
+        return _nltk_tree()(label, children)
+    tree = _LabelledList(children)
+    tree._label = label
+    return tree
+
+
+@contextmanager
+def without_nltk() -> Iterator[None]:
+    """For commands, which print their trees and hand none out: spare them the wait for NLTK."""
+    global _without_nltk
+    before, _without_nltk = _without_nltk, True
+    try:
+        yield
+    finally:
+        _without_nltk = before
+
+
+@cache
+def _nltk_tree() -> type[Tree]:
+    import nltk
+
+    return nltk.Tree
+
+
+class _LabelledList(list[Any]):
+    """All of `nltk.Tree` that this package uses."""
+
+    __slots__ = ("_label",)
+    _label: str
+
+    def label(self) -> str:
+        return self._label
+
+
+def is_tag(node: Tree) -> bool:
+    """Whether the node is a part-of-speech tag over one word."""
+    return len(node) == 1 and isinstance(node[0], str)
+
+
+def subtrees(tree: Tree) -> Iterator[Tree]:
+    """Every node, parents first and left to right."""
+    stack = [tree]
+    while stack:
+        node = stack.pop()
+        if not isinstance(node, str):
+            yield node
+            stack += reversed(node)
+
+
+def fold(tree: Tree, replace: Callable[[Tree, list[Any], list[Tree]], list[Any]]) -> list[Any]:
+    """Rebuild a tree from the words up.
+
+    `replace(node, children, ancestors)` gets a node's rebuilt children and returns what takes the
+    node's place: one thing, several to splice them into the parent, or none to delete it.
+    """
+    ancestors: list[Tree] = []
+    paused: list[tuple[Iterator[Any], list[Any]]] = []
+    node, unvisited = tree, iter(tree)
+    children: list[Any] = []
+    while True:
+        for child in unvisited:
+            if isinstance(child, str):
+                children.append(child)
+            else:
+                ancestors.append(node)
+                paused.append((unvisited, children))
+                node, unvisited, children = child, iter(child), []
+                break
+        else:
+            replacement = replace(node, children, ancestors)
+            if not ancestors:
+                return replacement
+            node = ancestors.pop()
+            unvisited, children = paused.pop()
+            children += replacement
+
+
+def words_of(tree: Tree) -> list[str]:
+    return fold(tree, lambda _node, words, _ancestors: words)
+
+
+def tagged_words(tree: Tree) -> list[tuple[str, str]]:
+    """The (word, tag) pairs, left to right."""
+    return [(node[0], node.label()) for node in subtrees(tree) if is_tag(node)]

@@ -4,7 +4,7 @@ RUN apt-get update && apt-get install -y --no-install-recommends libseccomp2
 
 # The solutions stay out of the image: your checkout is mounted on /course when it runs.
 WORKDIR /source
-COPY pyproject.toml README.md binder/requirements.txt ./
+COPY pyproject.toml README.md LICENSE binder/requirements.txt ./
 COPY cky_course cky_course
 COPY cky_grader cky_grader
 COPY notebooks notebooks

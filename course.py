@@ -15,6 +15,7 @@ CHECKOUT = Path(__file__).resolve().parent
 VENV = Path(os.environ.get("CKY_COURSE_VENV") or CHECKOUT / ".venv").resolve()
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PYTEST = ["pytest", "--numprocesses=auto", "--maxprocesses=4"]
+EXTRAS = {"test": "[test]", "release": "[instructor]", "gradescope": "[instructor]"}  # by command
 
 
 def install(extras: str) -> None:
@@ -26,6 +27,7 @@ def install(extras: str) -> None:
     print(f"Installing into {VENV}. This takes a minute or two, once.", file=sys.stderr)
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     pip.append("--no-compile")  # Python compiles the few modules that are used, as it needs them
+    pip.append("--prefer-binary")  # a newer release with no wheel would need a compiler
     for step in ([sys.executable, "-m", "venv", str(VENV)], [*pip, "--editable", f".{extras}"]):
         if subprocess.call(step, cwd=CHECKOUT, stdout=sys.stderr):
             sys.exit("The installation failed, for the reason above.")
@@ -37,7 +39,7 @@ def main(arguments: "list[str]") -> int:
         sys.exit("The course needs Python 3.11 or later.")
     is_test = arguments[:1] == ["test"]
     try:
-        install("[test]" if is_test else "")
+        install(EXTRAS.get(arguments[0], "") if arguments else "")
     except KeyboardInterrupt:
         sys.exit("\nThe installation was stopped. Run the same command to finish it.")
     command = [*PYTEST, *arguments[1:]] if is_test else ["cky_course", *(arguments or ["lab"])]

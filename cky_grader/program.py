@@ -44,6 +44,9 @@ def program_of(cells: list[Cell], master: Master) -> Program:
         retries = list(_retries([s for cell in theirs for s in cell], master))
     statements = _without_blank_copies([s for cell in theirs for s in cell])
     on_demand = _on_demand(ours, master)
+    for s in statements:  # nor has an import from our package any effect but its name
+        if s.kind == "import" and s.source.startswith("from cky_course"):
+            on_demand[s.source] = s.defines
     # Given code that they deleted is put back, if nothing else defines its names.
     defined = {name for s in statements for name in s.defines}
     present = {s.source for s in statements}

@@ -6,19 +6,18 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader import preprocessors
 
 from cky_course.files import InputError, read_text, write_text
 
 STAMP = "cky_course_released"  # in a notebook's metadata: the fingerprint that it was released with
 STEPS = (  # those of `nbgrader generate_assignment` that need no database or course folder
-    preprocessors.LockCells,
-    preprocessors.ClearSolutions,
-    preprocessors.ClearOutput,
-    preprocessors.ClearHiddenTests,
-    preprocessors.ClearMarkScheme,
-    preprocessors.ComputeChecksums,
-    preprocessors.CheckCellMetadata,
+    "LockCells",
+    "ClearSolutions",
+    "ClearOutput",
+    "ClearHiddenTests",
+    "ClearMarkScheme",
+    "ComputeChecksums",
+    "CheckCellMetadata",
 )
 
 
@@ -45,11 +44,18 @@ def solution_paths(course: Path) -> list[Path]:
 
 def exercise_text(solution: Path) -> str:
     """The notebook without answers, hidden tests or outputs."""
+    try:
+        from nbgrader import preprocessors
+    except ImportError:
+        raise InputError(
+            "making exercises needs nbgrader. In your checkout, run this command through "
+            '`python3 course.py`, or run `pip install ".[instructor]"` first.'
+        ) from None
     text = read_text(solution)
     try:
         notebook = nbformat.reads(text, as_version=4)
         for step in STEPS:
-            notebook, _ = step().preprocess(notebook, {})
+            notebook, _ = getattr(preprocessors, step)().preprocess(notebook, {})
     except Exception as error:  # nbformat and nbgrader have no error type in common
         raise InputError(f"{solution} cannot be released: {error}") from None
     # Saved widgets would show the solution's results, and the rest varies between machines.

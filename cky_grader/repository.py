@@ -10,7 +10,7 @@ from cky_course.files import InputError, read_json, write_texts
 from cky_grader.release import exercise_text, solution_paths
 
 FOLDERS = ("cky_course", "cky_grader", "notebooks", "exercises/checks", "binder")
-FILES = ("course.py", "pyproject.toml", ".gitignore")
+FILES = ("course.py", "pyproject.toml", "LICENSE", ".gitignore")
 RECEIPT = ".cky-course-release.json"  # what was written, so that nothing else is ever replaced
 FORMAT = 1
 README = """# A course on syntactic parsing
@@ -24,6 +24,8 @@ python3 course.py
 
 Binder ends a session after about ten idle minutes and keeps nothing, so **download your notebook**
 often. The last cell of each exercise shows your points so far, and how to hand it in.
+
+The course is under the [MIT licence](LICENSE). The corpora that it downloads keep their own.
 """
 
 

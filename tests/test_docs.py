@@ -37,7 +37,7 @@ def a_fork_with_submissions(fork):
         pytest.skip(str(error))
     for name in ("cky_course", "cky_grader", "notebooks", "exercises", "solutions", "binder"):
         shutil.copytree(CHECKOUT / name, fork / name)
-    for name in ("course.py", "pyproject.toml", "README.md", ".gitignore"):
+    for name in ("course.py", "pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(CHECKOUT / name, fork)
     with zipfile.ZipFile(fork / "submissions.zip", "w") as archive:
         archive.write(fork / "solutions" / "02-pcfg-exercise.ipynb", "student/pcfg.ipynb")

@@ -1,47 +1,81 @@
-"""Imports run one way, in the order of the table in docs/architecture.md."""
+"""Imports run one way, in the order of the table in docs/architecture.md, and form no circle."""
 
 import ast
 import re
 import subprocess
 import sys
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-import cky_course
+import pytest
 
-PACKAGE = Path(cky_course.__file__).parent
-PAGE = (PACKAGE.parent / "docs" / "architecture.md").read_text("utf-8")
+ROOT = Path(__file__).parents[1]
+PAGE = (ROOT / "docs" / "architecture.md").read_text("utf-8")
 LAYERS = [
     name for row in re.findall(r"(?m)^\| (`.*?) \|", PAGE) for name in re.findall(r"`(\w+)/?`", row)
 ]
-HOMES = {
-    n: h
-    for h, n in re.findall(r"from \.(\S+) import (\w+)", (PACKAGE / "__init__.pyi").read_text())
+STUB = (ROOT / "cky_course" / "__init__.pyi").read_text("utf-8")
+HOMES = {name: f"cky_course{home}" for home, name in re.findall(r"from (\S+) import (\w+)", STUB)}
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in ROOT.glob("cky_*/**/*.py")
 }
 
 
-def parts_imported_by(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+def imports_in(source):
+    """Our modules that this code loads: at the top, in a function, by a lazy name or by string."""
+    names = []
+    for node in ast.walk(ast.parse(source)):
         match node:
-            case ast.ImportFrom(module="cky_course", names=names):
-                homes = [HOMES.get(x.name, x.name) for x in names]
-            case ast.ImportFrom(module=module) if module.startswith("cky_course."):
-                homes = [module.removeprefix("cky_course.")]
-            case ast.Attribute(value=ast.Name(id="cky_course" | "cky"), attr=name):
-                homes = [HOMES[name]] if name in HOMES else []
-            case _:
-                homes = []
-        yield from (home.partition(".")[0] for home in homes)
+            case ast.Import(aliases):
+                names += [alias.name for alias in aliases]
+            case ast.ImportFrom(module, aliases, level):
+                assert not level, "a relative import would escape this test"
+                names += [f"{module}.{alias.name}" for alias in aliases]
+            case ast.Attribute(ast.Name("cky_course" | "cky"), name):
+                names.append(f"cky_course.{name}")
+            case ast.Call(function, [ast.Constant(str(name)), *_]) if re.search(
+                r"(import_module|__import__|resolve_name)$", ast.unparse(function)
+            ):
+                names.append(name)
+    for name in names:
+        name = HOMES.get(name.removeprefix("cky_course."), name) if "." in name else name
+        while name and name not in SOURCES:
+            name = name.rpartition(".")[0]
+        if name:
+            yield name
+
+
+GRAPH = {name: {*imports_in(path.read_text("utf-8"))} - {name} for name, path in SOURCES.items()}
+
+
+def test_no_module_imports_itself_by_way_of_others():
+    TopologicalSorter(GRAPH).prepare()
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def draw():\n    from cky_course.display import to_html",
+        "import_module('cky_course.display')",
+        "cky_course.ChartWidget",
+        "from cky_course import parseval",
+    ],
+)
+def test_a_hidden_circle_would_be_found(source):
+    with pytest.raises(CycleError):
+        TopologicalSorter(GRAPH | {"cky_course.drawn": {*imports_in(source)}}).prepare()
 
 
 def test_each_part_imports_only_from_those_before_it():
-    files = [p for p in PACKAGE.rglob("*.py") if p.parent != PACKAGE or p.name[0] != "_"]
-    part_of = {path: Path(path.relative_to(PACKAGE).parts[0]).stem for path in files}
-    assert sorted(LAYERS) == sorted({*part_of.values()})
+    parts = {name: name.split(".")[1] for name in SOURCES if re.match(r"cky_course\.[^_]", name)}
+    assert sorted(LAYERS) == sorted({*parts.values()})
     upward = [
-        (path.name, other)
-        for path, part in part_of.items()
-        for other in parts_imported_by(path)
-        if LAYERS.index(other) > LAYERS.index(part)
+        (name, other)
+        for name, part in parts.items()
+        for other in GRAPH[name]
+        if (LAYERS.index(parts[other]) > LAYERS.index(part) if other in parts else part != "cli")
+        and (name, other) != ("cky_course.warm_up", "cky_course")
     ]
     assert not upward
 

@@ -13,11 +13,15 @@ Options = argparse.Namespace
 class AnyOrderParser(argparse.ArgumentParser):
     """Lets options stand between a command's files, as in `train model --latent trees.mrg`."""
 
-    _is_mixing = False
+    _has_commands = _is_mixing = False
+
+    def add_subparsers(self, **options: Any) -> Commands:
+        self._has_commands = True
+        return super().add_subparsers(**options)
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         # Argparse can mix them only where there are no subcommands, and may call back here.
-        if self._subparsers or self._is_mixing:
+        if self._has_commands or self._is_mixing:
             return super().parse_known_args(args, namespace)
         self._is_mixing = True
         try:

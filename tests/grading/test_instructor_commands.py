@@ -36,7 +36,7 @@ def test_the_students_copy_is_installable_and_gives_nothing_away(run, tmp_path):
     copy = tmp_path / "copy"
     assert run("release", copy).status == 0
     assert {path.name for path in copy.glob("[!.]*")} == {
-        *("README.md", "course.py", "pyproject.toml"),
+        *("README.md", "LICENSE", "course.py", "pyproject.toml"),
         *("binder", "cky_course", "cky_grader", "notebooks", "exercises"),
     }
     secrets = [path.read_bytes() for path in (ROOT / "solutions").rglob("*.*") if path.is_file()]

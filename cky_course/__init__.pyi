@@ -16,6 +16,8 @@ from .dependency.model_file import save_dependency_parser as save_dependency_par
 from .dependency.training import train_dependency_parser as train_dependency_parser
 from .dependency.tree import DependencyTree as DependencyTree
 from .dependency.treebank import load_dependencies as load_dependencies
+from .display.fallback import dependencies_or_sample as dependencies_or_sample
+from .display.fallback import treebank_or_sample as treebank_or_sample
 from .evaluation.attachment import attachment_scores as attachment_scores
 from .evaluation.conventions import Conventions as Conventions
 from .evaluation.experiment import evaluate as evaluate
@@ -63,8 +65,6 @@ from .widgets.chart import ChartWidget as ChartWidget
 from .widgets.conversion import ConversionWidget as ConversionWidget
 from .widgets.evaluation import EvaluationWidget as EvaluationWidget
 from .widgets.explorer import GrammarExplorer as GrammarExplorer
-from .widgets.fallback import dependencies_or_sample as dependencies_or_sample
-from .widgets.fallback import treebank_or_sample as treebank_or_sample
 from .widgets.forest import ForestWidget as ForestWidget
 from .widgets.forest import NBestWidget as NBestWidget
 from .widgets.markov import MarkovWidget as MarkovWidget

@@ -88,6 +88,8 @@ DELETE_LABEL_FOR_LENGTH -NONE-
 EQ_LABEL ADVP PRT
 """ + "".join(f"DELETE_LABEL {label}\n" for label in ["TOP", "-NONE-", *PUNCTUATION])
 COLLINS = with_parameters(Conventions("Collins, root not scored"), COLLINS_PARAMETERS, "collins")
+# The simplest conventions: every phrase below TOP counts, and punctuation is a word like any other.
+PHRASES = Conventions("every phrase", root_scored=False)
 NAMED = {
     "course": Conventions(
         "course metric", normalised=True, no_width=PUNCTUATION, root_scored=False

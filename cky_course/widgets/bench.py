@@ -1,30 +1,41 @@
 """The experiment bench: change how a grammar is learned, and compare it with earlier ones."""
 
-from collections.abc import Callable, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from inspect import signature
 from itertools import product
 from threading import RLock
-from typing import Any
+from typing import Any, NamedTuple
 
 import ipywidgets
 from IPython.display import HTML
 
-from cky_course.display.layout import paragraph
-from cky_course.display.trials import trials_html
-from cky_course.evaluation.trials import MAX_LENGTH, Trial, grammar_from_data, try_grammar
+from cky_course.cky.parser import CKYParser
+from cky_course.display.layout import paragraph, table
+from cky_course.evaluation.parseval import Score, parseval
 from cky_course.files import InputError
 from cky_course.grading.calling import attempt
+from cky_course.grading.student_grammars import MAX_LENGTH, grammar_from_data, parses_of
 from cky_course.grammar.learn import CHOICES, Recipe, learn_grammar
+from cky_course.grammar.pcfg import Grammar
 from cky_course.trees.normalise import normalise
-from cky_course.trees.tree import Tree
+from cky_course.trees.tree import Tree, words_of
 from cky_course.trees.treebank import Treebank, hold_out
 from cky_course.widgets.panel import Panel
 
 Settings = tuple[Any, ...]  # a value for each option
 OPTIONS = {"vertical": (1, 2, 3), "horizontal": (0, 1, 2, None), **CHOICES}
 BUILD_SECONDS = 60
+
+
+class Trial(NamedTuple):
+    score: Score
+    rules: int
+    words: int
+    pairs: int  # of a word or signature and a tag
+    sentences_per_minute: float
 
 
 class ExperimentBench(Panel):
@@ -120,3 +131,44 @@ class ExperimentBench(Panel):
             f"Corpus: {self._corpus}. Learned from {len(self._train):,} training trees, and scored "
             f"on {sentences:,} held-out ones of at most {MAX_LENGTH} words."
         )
+
+
+def try_grammar(grammar: Grammar, trees: Sequence[Tree]) -> Trial:
+    """Unlike `evaluate`, this is quiet about unparsed sentences, which only cost recall."""
+    gold = [tree for tree in trees if len(words_of(tree)) <= MAX_LENGTH]
+    if not gold:
+        raise InputError(f"no held-out sentence has at most {MAX_LENGTH} words. Give more trees")
+    parser, sentences = CKYParser(grammar), [words_of(tree) for tree in gold]
+    speed = 0.0
+    for _ in range(2):  # compiling, or collecting garbage, can take longer than the parsing
+        start = time.perf_counter()
+        parses = parses_of(parser, sentences)
+        speed = max(speed, 60 * len(gold) / (time.perf_counter() - start))
+    lexicon = grammar.lexicon
+    sizes = len(grammar.rules), len(lexicon.words), sum(map(len, lexicon.entries.values()))
+    return Trial(parseval(gold, parses, MAX_LENGTH), *sizes, speed)
+
+
+FIGURES = ["F1", "Unparsed", "Rules", "Words", "Word–tag pairs", "Sentences a minute"]
+
+
+def trials_html(
+    options: Iterable[str], trials: Mapping[tuple[object, ...], Trial], current: Sequence[object]
+) -> str:
+    """A row for each tuple of settings. The current one and the best are marked."""
+    best = max(trial.score.f1 for trial in trials.values())
+    rows = [
+        [
+            "▶" * (settings == current),
+            *map(str, settings),
+            "★\N{NO-BREAK SPACE}" * (score.f1 == best and len(trials) > 1) + f"{score.f1:.1f}",
+            *(f"{count:,}" for count in (score.failed, *sizes)),
+            f"{float(f'{speed:.2g}'):,.0f}",  # further digits are noise
+        ]
+        for settings, (score, *sizes, speed) in trials.items()
+    ]
+    html = table(["", *(name.replace("_", " ") for name in options), *FIGURES], rows)
+    # A widget's HTML lacks the notebook's table style.
+    for tag in ("td", "th"):
+        html = html.replace(f"<{tag}>", f'<{tag} style="text-align:right;padding:0.2em 0.35em">')
+    return f'<div style="line-height:1.3">{html}</div>'

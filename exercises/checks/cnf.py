@@ -6,10 +6,10 @@ from functools import partial
 from checks.fresh_names import ROLES, fresh_case
 from checks.rule_tables import same_lines, same_rules, splits
 from cky_course.grading.cases import Case
+from cky_course.grading.student_grammars import RuleTable, as_table
 from cky_course.grammar.cnf import remove_unit_rules, split_long_rules
 from cky_course.grammar.lexicon import Lexicon, TagTable
 from cky_course.grammar.pcfg import Grammar, Rule, relative_frequencies
-from cky_course.grammar.rule_table import RuleTable, as_table
 from cky_course.grammar.write import lexicon_text, rules_text
 
 REFERENCES = (

@@ -7,7 +7,7 @@ from typing import Any
 
 from nltk import Tree
 
-from cky_course.evaluation.bracket_marks import PHRASES
+from cky_course.evaluation.conventions import PHRASES
 from cky_course.evaluation.leaf_ancestor import leaf_ancestor, lineages
 from cky_course.evaluation.pairs import flatten
 from cky_course.evaluation.parseval import Tally, parseval

@@ -9,7 +9,7 @@ from functools import partial
 
 from checks.rule_tables import splits
 from cky_course.grading.cases import Case
-from cky_course.grammar.rule_table import RuleTable
+from cky_course.grading.student_grammars import RuleTable
 
 # Where a name can stand, and a rule that puts it there. `tag` is a symbol that has no other rule.
 ROLES: dict[str, Callable[[str, str], RuleTable]] = {

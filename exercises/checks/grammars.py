@@ -12,9 +12,9 @@ from nltk import Tree
 from checks.parses import SMOOTH, f1_case
 from checks.top_line import LATENT_PARSER
 from cky_course.cky.parser import CKYParser
-from cky_course.evaluation.trials import grammar_from_data, parses_of
 from cky_course.files import InputError
 from cky_course.grading.cases import PASSED, Case, Verdict, mismatch, same_tree
+from cky_course.grading.student_grammars import grammar_from_data, parses_of
 from cky_course.grammar.shares import interpolate
 from cky_course.grammar.signatures import signatures
 from cky_course.trees.binarise import binarise

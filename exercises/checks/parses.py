@@ -8,8 +8,8 @@ from typing import Any
 from nltk import Tree
 
 from cky_course.evaluation.parseval import parseval
-from cky_course.evaluation.trials import MAX_LENGTH
 from cky_course.grading.cases import PASSED, Case, Verdict, is_tree, mismatch, same_tree, same_value
+from cky_course.grading.student_grammars import MAX_LENGTH
 from cky_course.trees.binarise import ANNOTATION, REST
 from cky_course.trees.tree import words_of
 from cky_course.trees.treebank import Treebank

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from cky_course.grading.cases import PASSED, Verdict, mismatch
+from cky_course.grading.student_grammars import RuleTable, is_table
 from cky_course.grammar.pcfg import Rule
-from cky_course.grammar.rule_table import RuleTable, is_table
 
 NOT_A_TABLE = "Return a dict. Each key is `(parent, children)`, with the children in a tuple."
 TOLERANCE = 1e-5

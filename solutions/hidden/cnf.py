@@ -16,7 +16,7 @@ from checks.cnf import (
 )
 from checks.fresh_names import ROLES, fresh_case
 from cky_course.grading.cases import Case
-from cky_course.grammar.rule_table import RuleTable
+from cky_course.grading.student_grammars import RuleTable
 
 SYMBOLS = ["S", "VP", "np", "H1", "@pp"]
 WORDS = ["amber", "Brook", "CRANE", "7", "?"]  # spelling tells neither from the other

@@ -4,12 +4,15 @@ from xml.etree import ElementTree
 import pytest
 
 from cky_course import load_treebank
-from cky_course.display.marked_trees import marked_tree_svg
-from cky_course.evaluation.bracket_marks import mark_brackets
 from cky_course.evaluation.brackets import count
 from cky_course.evaluation.pairs import align, flatten
 from cky_course.trees.binarise import binarise
-from cky_course.widgets.evaluation import CONVENTIONS, EvaluationWidget
+from cky_course.widgets.evaluation import (
+    CONVENTIONS,
+    EvaluationWidget,
+    mark_brackets,
+    marked_tree_svg,
+)
 
 
 def cells(*figures):

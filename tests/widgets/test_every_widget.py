@@ -7,7 +7,7 @@ from cky_course.files import InputError
 from cky_course.grading.calling import attempt
 from tests.widgets.demos import demo_widgets, shown, typists
 
-NAMES = [name for name, home in cky._HOMES.items() if "widgets." in home and name[0].isupper()]
+NAMES = [name for name in cky.__all__ if ".widgets." in getattr(cky, name).__module__]
 CALLED_OUT = {
     "nothing": "",
     "blanks": " \t",

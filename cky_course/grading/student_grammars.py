@@ -1,28 +1,36 @@
-"""Trying out a grammar that comes as plain data, on training trees that were held out."""
+"""Grammars as the plain dicts in which students write them, for checks and widgets alike."""
 
-import time
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
 from cky_course.cky.parser import CKYParser
-from cky_course.evaluation.parseval import Score, parseval
 from cky_course.files import InputError
 from cky_course.grammar.lexicon import Lexicon
 from cky_course.grammar.pcfg import Grammar, Rule
-from cky_course.grammar.rule_table import is_table
-from cky_course.trees.tree import ROOT, Tree, words_of
+from cky_course.trees.tree import ROOT, Tree
 
-MAX_LENGTH = 20
+RuleTable = dict[tuple[str, tuple[str, ...]], float]  # (parent, children) -> probability
+MAX_LENGTH = 20  # of the sentences on which a grammar is scored
 # So that a grammar which passes in a notebook also fits in the grader's 20 MB reply.
 MAX_RULES, MAX_PAIRS = 50_000, 300_000
 
 
-class Trial(NamedTuple):
-    score: Score
-    rules: int
-    words: int
-    pairs: int  # of a word or signature and a tag
-    sentences_per_minute: float
+def as_table(grammar: Grammar, spell: Callable[[str], str] = str) -> RuleTable:
+    """With `spell=repr`, a word cannot be mistaken for a symbol of the same name."""
+    table = {(parent, children): p for (parent, children), p in grammar.rules.items()}
+    for word, tags in grammar.lexicon.entries.items():
+        table |= {(tag, (spell(word),)): p for tag, p in tags.items()}
+    return table
+
+
+def is_table(value: object) -> bool:
+    def is_entry(rule: object, probability: object) -> bool:
+        match rule, probability:
+            case (str(), tuple(children)), int() | float():
+                return all(isinstance(child, str) for child in children)
+        return False
+
+    return isinstance(value, dict) and all(is_entry(*entry) for entry in value.items())
 
 
 def grammar_from_data(data: Any) -> Grammar:
@@ -58,19 +66,3 @@ def grammar_from_data(data: Any) -> Grammar:
 
 def parses_of(parser: CKYParser, sentences: list[list[str]]) -> list[Tree | None]:
     return [None if parse.failure else parse.tree for parse in parser.best_of_each(sentences)]
-
-
-def try_grammar(grammar: Grammar, trees: Sequence[Tree]) -> Trial:
-    """Unlike `evaluate`, this is quiet about unparsed sentences, which only cost recall."""
-    gold = [tree for tree in trees if len(words_of(tree)) <= MAX_LENGTH]
-    if not gold:
-        raise InputError(f"no held-out sentence has at most {MAX_LENGTH} words. Give more trees")
-    parser, sentences = CKYParser(grammar), [words_of(tree) for tree in gold]
-    speed = 0.0
-    for _ in range(2):  # compiling, or collecting garbage, can take longer than the parsing
-        start = time.perf_counter()
-        parses = parses_of(parser, sentences)
-        speed = max(speed, 60 * len(gold) / (time.perf_counter() - start))
-    lexicon = grammar.lexicon
-    sizes = len(grammar.rules), len(lexicon.words), sum(map(len, lexicon.entries.values()))
-    return Trial(parseval(gold, parses, MAX_LENGTH), *sizes, speed)

@@ -42,11 +42,11 @@ from .latent.model_file import load_latent_parser as load_latent_parser
 from .latent.model_file import save_latent_parser as save_latent_parser
 from .latent.training import train_latent_parser as train_latent_parser
 from .relations.candidates import find_candidates as find_candidates
+from .relations.data import load_relations as load_relations
+from .relations.data import prepare_relations as prepare_relations
 from .relations.extractor import train_extractor as train_extractor
-from .relations.folder import load_relations as load_relations
 from .relations.pairs import score_pairs as score_pairs
 from .relations.sentences import read_sentences as read_sentences
-from .relations.stand_in import prepare_relations as prepare_relations
 from .trees.binarise import binarise as binarise
 from .trees.binarise import unbinarise as unbinarise
 from .trees.marks import add_marks as add_marks

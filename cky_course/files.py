@@ -12,10 +12,16 @@ from typing import Any
 PathLike = str | os.PathLike[str]
 STDIN = "-"
 TREE_SUFFIXES = (".mrg", ".tree", ".trees", ".ptb", ".penn", ".parse")
+_FORMULA = re.compile(r"[\s']*[=+@-]")  # with apostrophes, so that `unguarded` keeps a text's own
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message is written for the user, and says why."""
+    """Input that cannot be used. The message is written for the user, and says why.
+
+    >>> trees_from_string("(S (N cats)")
+    Traceback (most recent call last):
+    cky_course.files.InputError: the text, line 1: the tree that starts here lacks a closing bracket
+    """
 
 
 def display_name(path: PathLike) -> str:
@@ -48,9 +54,23 @@ def read_text(path: PathLike, encoding: str = "utf-8") -> str:
     return decode(data, display_name(path), encoding)
 
 
+def lines_of(text: str) -> list[str]:
+    """Unlike `splitlines`, this leaves Unicode's other line separators inside their words."""
+    return text.removesuffix("\n").split("\n") if text else []
+
+
 def fields(line: str) -> list[str]:
     """Only ASCII white space separates: some treebanks have thin or no-break spaces in words."""
     return line.split() if line.isascii() else re.findall(r"\S+", line, re.ASCII)
+
+
+def guarded(cell: str) -> str:
+    """An apostrophe stops a spreadsheet from running a cell as a formula. A lone sign is none."""
+    return f"'{cell}" if len(cell) > 1 and _FORMULA.match(cell) else cell
+
+
+def unguarded(cell: str) -> str:
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
 
 
 def files_in(paths: Iterable[PathLike], suffixes: tuple[str, ...]) -> Iterator[PathLike]:

@@ -8,7 +8,8 @@ from itertools import compress
 from cky_course.classic import conll_errors
 from cky_course.classic.conll_errors import pad_bytes
 from cky_course.classic.conll_pairs import Pair
-from cky_course.evaluation.attachment import Counts, LabelScore, label_scores, summed
+from cky_course.evaluation.attachment import WordCounts, label_scores, summed
+from cky_course.evaluation.tally import Tally
 
 TAG_RULE = "  -----------+-------+-------+------+-------+------+-------+-------"
 LABEL_RULE = "  ----------------+------+---------+--------+------------+---------------"
@@ -57,23 +58,25 @@ def _accuracy(right: int, total: int, places: int = 2) -> str:
     return f"{100 - (total - right) * 100.0 / total:.{places}f}" if total else "NaN"
 
 
-def _tag_tables(pairs: Sequence[Pair], total: Counts) -> Iterator[list[str]]:
+def _tag_tables(pairs: Sequence[Pair], total: WordCounts) -> Iterator[list[str]]:
     outcomes = Counter[tuple[str, bool, bool]]()
     for p in pairs:
         outcomes.update(compress(zip(p.tags, p.marks.heads, p.marks.labels), p.marks.scored))
     parts = defaultdict(list)
     for (tag, head, label), n in outcomes.items():
-        parts[tag].append(Counts(n, n, n * head, n * label, n * (head and label)))
+        parts[tag].append(WordCounts(n, n, n * head, n * label, n * (head and label)))
     tags = sorted(((t, summed(c)) for t, c in parts.items()), key=lambda x: (-x[1].scored, x[0]))
 
-    def right(c: Counts) -> list[tuple[int, str]]:
+    def right(c: WordCounts) -> list[tuple[int, str]]:
         return [(n, _accuracy(n, c.scored, 0)) for n in (c.heads, c.labels, c.both)]
 
-    def wrong(c: Counts) -> list[tuple[int, str]]:
+    def wrong(c: WordCounts) -> list[tuple[int, str]]:
         errors = c.scored - c.heads, c.scored - c.labels, c.scored - c.heads - c.labels + c.both
         return [(n, f"{n * 100.0 / c.scored:.0f}") for n in errors]
 
-    def table(name: str, cells: Callable[[Counts], list[tuple[int, str]]], *top: str) -> list[str]:
+    def table(
+        name: str, cells: Callable[[WordCounts], list[tuple[int, str]]], *top: str
+    ) -> list[str]:
         first, *rest = (
             f"  {pad_bytes(tag, 10)} | {c.scored:5}"
             + "".join(f" | {n:5} | {percent:>3}%" for n, percent in cells(c))
@@ -109,7 +112,7 @@ def _label_tables(pairs: Sequence[Pair]) -> Iterator[list[str]]:
     yield _recall_table("DEPREL + ATTACHMENT", "deprel", label_scores(labels.items()))
     for i, (name, order) in enumerate([("direction", DIRECTIONS), ("distance", DISTANCES)]):
         scores = label_scores(((g[i], s[i], True), n) for (g, s), n in bins.items())
-        in_order = {key: scores.get(key, LabelScore(0, 0, 0)) for key in order}
+        in_order = {key: scores.get(key, Tally(0, 0, 0)) for key in order}
         yield _recall_table(f"binned HEAD {name}", name, in_order)
 
 
@@ -123,10 +126,11 @@ def _bins(word: int, head: int) -> tuple[str, str]:
     return direction, "1" if n <= 1 else "2" if n == 2 else "3-6" if n <= 6 else "7-..."
 
 
-def _recall_table(title: str, name: str, scores: Mapping[str, LabelScore]) -> list[str]:
+def _recall_table(title: str, name: str, scores: Mapping[str, Tally]) -> list[str]:
     header = f"  {name:15} | gold | correct | system | recall (%) | precision (%) "
     lines = [f"  Precision and recall of {title}\n", LABEL_RULE, header, LABEL_RULE]
-    for label, (gold, correct, system) in scores.items():
+    for label, tally in scores.items():
+        gold, correct, system = tally.gold, tally.matched, tally.predicted
         recall, precision = (f"{correct / n * 100:.2f}" if n else "NaN" for n in (gold, system))
         figures = f"{gold:4} | {correct:7} | {system:6} | {recall:>10} | {precision:>13}"
         lines.append(f"  {pad_bytes(label, 15)} | {figures}")

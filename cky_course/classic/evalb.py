@@ -5,17 +5,15 @@ from typing import NamedTuple
 
 from cky_course.classic.evalb_input import read_line, tree_lines
 from cky_course.evaluation.brackets import (
-    Row,
-    Sentence,
-    count,
+    FlatTree,
     kept_words,
     length,
     misalignment,
     prune,
 )
 from cky_course.evaluation.conventions import Conventions
-from cky_course.evaluation.counting import percent
-from cky_course.evaluation.parseval import Score
+from cky_course.evaluation.parseval import Row, Score, count
+from cky_course.evaluation.tally import percent
 
 VALID, ERROR, SKIPPED = range(3)
 QUOTES = ("'", '"', "/")
@@ -78,7 +76,7 @@ def judge(gold_line: str, test_line: str, conventions: Conventions) -> Verdict:
 
 
 def _repair_quotes(
-    pair: tuple[Sentence, Sentence], keep: tuple[list[bool], list[bool]], conventions: Conventions
+    pair: tuple[FlatTree, FlatTree], keep: tuple[list[bool], list[bool]], conventions: Conventions
 ) -> None:
     """Put back a deleted quote where the other side, having tagged it otherwise, kept one."""
     gold, test = (

@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 
 from cky_course.dependency.blocks import lines_of
-from cky_course.evaluation.brackets import UNCLOSED, Sentence
+from cky_course.evaluation.brackets import UNCLOSED, FlatTree
 from cky_course.trees.read import COMMENT_MARKS
 
 TOO_MANY = "Bracketing is unbalanced (too many {} bracket)"
@@ -40,9 +40,9 @@ def tree_lines(text: str) -> list[str]:
     return [" ".join(tree) for tree in trees]
 
 
-def read_line(line: str) -> tuple[Sentence, str]:
+def read_line(line: str) -> tuple[FlatTree, str]:
     """The sentence, and what is wrong with the line, if anything. It is read up to the fault."""
-    words, tags, brackets = sentence = Sentence([], [], [])
+    words, tags, brackets = sentence = FlatTree([], [], [])
     before, *pieces = line.split("(")
     if before.strip():
         return sentence, f"Text outside brackets ({before.strip()[:40]})"

@@ -1,7 +1,7 @@
 """The checks of validateFormat.py, in its order and its words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from cky_course.dependency.blocks import (
     is_other_line,
     lines_of,
 )
-from cky_course.dependency.tree import MISSING
+from cky_course.dependency.tree import MISSING, cycles
 
 FILE_TYPES = {"train": (10, 10), "system": (8, 10), "test_blind": (6, 6)}  # fewest, most columns
 WARNINGS = ("cycle", "punct", "whitespace", "root", "other")
@@ -122,16 +122,3 @@ class Validator:
         for name, column in ("Cycle", heads), ("PHEAD cycle", pheads):
             for i in cycles(column):
                 yield "cycle", f"{name} detected at token {i} ({rows[i - 1][FORM]})"
-
-
-def cycles(heads: Sequence[int]) -> Iterator[int]:
-    """One word of each cycle: the first that is met twice on the way up from some word."""
-    settled = {0}
-    for word in range(1, len(heads) + 1):
-        path = set()
-        while word not in settled and word not in path:
-            path.add(word)
-            word = heads[word - 1]
-        if word in path:
-            yield word
-        settled |= path

@@ -74,8 +74,8 @@ def evalb(options: Options) -> int:
 @without_nltk()
 def score(options: Options) -> None:
     """Print PARSEVAL, crossing brackets and leaf-ancestor scores for files or folders of trees."""
+    from cky_course.cli.score_report import summary
     from cky_course.evaluation.conventions import conventions_for
-    from cky_course.evaluation.summary import summary
 
     conventions = conventions_for(options.conventions, options.encoding)
     gold, test = (

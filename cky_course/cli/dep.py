@@ -53,8 +53,8 @@ def train(options: Options) -> None:
 
 def parse(options: Options) -> None:
     """Parse CoNLL, or a sentence of tokens on each line, and print CoNLL."""
+    from cky_course.cli.dep_inputs import scan_sentences
     from cky_course.dependency.conll import conll_text
-    from cky_course.dependency.inputs import scan_sentences
     from cky_course.dependency.model_file import load_dependency_parser
 
     parser = load_dependency_parser(options.model)
@@ -67,8 +67,8 @@ def parse(options: Options) -> None:
 
 def oracle(options: Options) -> None:
     """Rebuild gold trees with the static oracle, and explain each failure."""
+    from cky_course.cli.dep_inputs import scan_gold, scan_rule_set
     from cky_course.dependency.diagnosis import oracle_report, replay
-    from cky_course.dependency.inputs import scan_gold, scan_rule_set
 
     rules = None
     if options.rules:

@@ -28,7 +28,7 @@ def declare(commands: Commands) -> None:
 
 def prepare(options: Options) -> None:
     """Make training and test files in the assignment's format."""
-    from cky_course.relations.stand_in import prepare_relations
+    from cky_course.relations.data import prepare_relations
 
     prepare_relations(options.folder, options.data)
     print(f"Wrote four files to {options.folder}", file=sys.stderr)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from cky_course.files import InputError, fields
+from cky_course.files import InputError, fields, lines_of
 
 COLUMN_COUNTS = (6, 8, 10)
 ID, FORM, LEMMA, CPOSTAG, POSTAG, FEATS, HEAD, DEPREL, PHEAD, PDEPREL = range(10)
@@ -77,11 +77,6 @@ def split_line(line: str) -> list[str]:
     """At tabs, so that a word may hold a space. At any white space if the tabs are too few."""
     row = [value.strip(" ") for value in line.strip(" \t").split("\t")]
     return row if len(row) >= min(COLUMN_COUNTS) else fields(line)
-
-
-def lines_of(text: str) -> list[str]:
-    """Unlike `splitlines`, this leaves Unicode's other line separators inside their words."""
-    return text.removesuffix("\n").split("\n") if text else []
 
 
 def scan_blocks(text: str, source: str) -> Iterator[Block]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from cky_course.dependency.assignment import Arc, DepParser, gold_heads, parse_gold
 from cky_course.dependency.transitions import NOBODY, ROOT
+from cky_course.dependency.tree import cycles
 
 SHOWN = 3
 
@@ -42,7 +43,7 @@ def _reasons(parser: DepParser, arcs: list[tuple[int, int]]) -> Iterator[str]:
     for word, n_heads in Counter(dependent for _, dependent in arcs).items():
         if n_heads > (word != ROOT):
             yield f"not a tree: {name(word)} has {'a head' if word == ROOT else 'several heads'}"
-    if (word := word_on_cycle(gold)) != NOBODY:
+    for word in islice(cycles(gold[1:]), 1):
         yield f"not a tree: {name(word)} is its own ancestor"
     for head, dependent in arcs:
         if not parser.in_rules((words[head], words[dependent])):
@@ -55,18 +56,6 @@ def _reasons(parser: DepParser, arcs: list[tuple[int, int]]) -> Iterator[str]:
         for other in arcs[i + 1 : bisect_left(arcs, max(one), key=min)]:  # those starting under it
             if min(one) < min(other) and max(one) < max(other):
                 yield f"crossing arcs: {show(one)} crosses {show(other)}"
-
-
-def word_on_cycle(heads: Sequence[int]) -> int:
-    """A word that is its own ancestor, or NOBODY. `heads[0]` is the root's, and is ignored."""
-    reached_from = [ROOT] * len(heads)
-    for first in range(1, len(heads)):
-        word = first
-        while word > ROOT and not reached_from[word]:
-            reached_from[word], word = first, heads[word]
-        if word > ROOT and reached_from[word] == first:
-            return word
-    return NOBODY
 
 
 def oracle_report(replays: Sequence[Replay], every_failure: bool = False) -> Iterator[str]:

@@ -6,13 +6,12 @@ from collections.abc import Iterable
 import numpy as np
 
 from cky_course.dependency import perceptron
-from cky_course.dependency.diagnosis import word_on_cycle
 from cky_course.dependency.features import N_BITS, new_workspace
 from cky_course.dependency.greedy import DYNAMIC, EXPLORE, STATIC, Corpus, Model, run
 from cky_course.dependency.parser import COLUMNS, DependencyParser, encode, is_blank
 from cky_course.dependency.tagger import train_tagger
 from cky_course.dependency.transitions import NOBODY, ROOT
-from cky_course.dependency.tree import MISSING, DependencyTree
+from cky_course.dependency.tree import MISSING, DependencyTree, cycles
 from cky_course.files import InputError
 from cky_course.progress import progress
 
@@ -58,7 +57,7 @@ def _checked(trees: Iterable[DependencyTree]) -> list[DependencyTree]:
         heads = [NOBODY, *(head for head, _, _ in tree.arcs)]
         if not all(0 <= head <= len(tree) for head in heads[1:]):
             raise InputError(f"{tree.place or tree}: a head is not a word of the sentence")
-        if (word := word_on_cycle(heads)) != NOBODY:
+        if word := next(cycles(heads[1:]), None):
             raise InputError(f"{tree.place or tree}: word {word} is its own ancestor")
     return trees
 

@@ -1,6 +1,6 @@
 """A sentence with its dependency tree, held as the columns of a CoNLL file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from cky_course.drawn import Drawn
@@ -49,3 +49,15 @@ class DependencyTree(Drawn):
     def __repr__(self) -> str:
         text = " ".join(self.words[:8]) + " ..." * (len(self) > 8)
         return f"<DependencyTree: {text}>"
+
+
+def cycles(heads: Sequence[int]) -> Iterator[int]:
+    """One word of each cycle: the first that is met twice on the way up from some word."""
+    reached_from = [0] * (len(heads) + 1)
+    for first in range(1, len(heads) + 1):
+        word = first
+        while word > 0 and not reached_from[word]:
+            reached_from[word] = first
+            word = heads[word - 1]
+        if word > 0 and reached_from[word] == first:
+            yield word

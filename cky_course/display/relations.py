@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from html import escape
 
 from cky_course.display.layout import NO_MATHS, as_image, paragraph, side_by_side, table, to_html
+from cky_course.evaluation.tally import Tally
 from cky_course.relations.analysis import Mistake, Study, mistakes_at
 from cky_course.relations.candidates import Candidate
 from cky_course.relations.extractor import Extractor
-from cky_course.relations.pairs import PairScore
 from cky_course.relations.validation import Validation
 
 # The outlines differ as well as the colours.
@@ -43,7 +43,7 @@ def mistakes_html(mistakes: Iterable[Mistake]) -> str:
     )
 
 
-def pair_scores_table(scores: Mapping[str, PairScore], title: str = "") -> str:
+def pair_scores_table(scores: Mapping[str, Tally], title: str = "") -> str:
     rows = [
         [name, *(f"{x:.1f}" for x in (s.precision, s.recall, s.f1))] for name, s in scores.items()
     ]

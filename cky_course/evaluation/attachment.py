@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from cky_course.dependency.tree import DependencyTree
 from cky_course.drawn import Drawn
-from cky_course.evaluation.counting import in_step, percent
+from cky_course.evaluation.tally import Tally, in_step, percent
 from cky_course.files import InputError
 
 Arcs = tuple[Sequence[object], Sequence[str]]  # each word's head, and each word's label
 
 
-class Counts(NamedTuple):
+class WordCounts(NamedTuple):
     """Of all `tokens` some are `scored`, and of those some have the right head, label or both."""
 
     tokens: int = 0
@@ -34,24 +34,10 @@ class Marks(NamedTuple):
     heads: list[bool]
     labels: list[bool]
 
-    def counts(self) -> Counts:
+    def counts(self) -> WordCounts:
         heads, labels = [*compress(self.heads, self.scored)], [*compress(self.labels, self.scored)]
         both = sum(map(and_, heads, labels))
-        return Counts(len(self.scored), len(heads), sum(heads), sum(labels), both)
-
-
-class LabelScore(NamedTuple):
-    gold: int
-    correct: int
-    predicted: int
-
-    @property
-    def precision(self) -> float:
-        return percent(self.correct, self.predicted)
-
-    @property
-    def recall(self) -> float:
-        return percent(self.correct, self.gold)
+        return WordCounts(len(self.scored), len(heads), sum(heads), sum(labels), both)
 
 
 @cache
@@ -65,11 +51,11 @@ def mark(words: Sequence[str], gold: Arcs, predicted: Arcs, punctuation: bool) -
     return Marks(scored, [*map(eq, gold[0], predicted[0])], [*map(eq, gold[1], predicted[1])])
 
 
-def summed(counts: Iterable[Counts]) -> Counts:
-    return Counts(*map(sum, zip(*counts)))
+def summed(counts: Iterable[WordCounts]) -> WordCounts:
+    return WordCounts(*map(sum, zip(*counts)))
 
 
-def label_scores(outcomes: Iterable[tuple[tuple[str, str, bool], int]]) -> dict[str, LabelScore]:
+def label_scores(outcomes: Iterable[tuple[tuple[str, str, bool], int]]) -> dict[str, Tally]:
     """From counts of (gold label, predicted label or "", whether all else is right)."""
     gold, correct, predicted = Counter[str](), Counter[str](), Counter[str]()
     for (wanted, found, right), n in outcomes:
@@ -77,16 +63,16 @@ def label_scores(outcomes: Iterable[tuple[tuple[str, str, bool], int]]) -> dict[
         predicted[found] += n
         correct[wanted] += n * (right and wanted == found)
     labels = sorted({*gold, *predicted} - {""})
-    return {label: LabelScore(gold[label], correct[label], predicted[label]) for label in labels}
+    return {label: Tally(correct[label], gold[label], predicted[label]) for label in labels}
 
 
 @dataclass(frozen=True, repr=False)
 class AttachmentScore(Drawn):
     """The measures are percentages of the scored words. `by_label` needs head and label right."""
 
-    total: Counts
-    by_sentence: Sequence[Counts]
-    by_label: Mapping[str, LabelScore]
+    total: WordCounts
+    by_sentence: Sequence[WordCounts]
+    by_label: Mapping[str, Tally]
     conventions: str
 
     @property

@@ -1,18 +1,22 @@
 """The core of every bracket score: reduce two trees to words and spans, then match the spans."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate, compress
 from typing import NamedTuple
 
 from cky_course.evaluation.conventions import Conventions
+from cky_course.evaluation.tally import in_step
+from cky_course.trees.normalise import TRACE, normalise
+from cky_course.trees.read import rooted
+from cky_course.trees.tree import Tree, is_tag
 
 Bracket = tuple[str, int, int]  # label, first word, one past the last word
 UNCLOSED = -1  # the end of a bracket that a faulty file never closes
 
 
-class Sentence(NamedTuple):
+class FlatTree(NamedTuple):
     """A tree laid flat. Its brackets are in opening order."""
 
     words: list[str]
@@ -20,27 +24,18 @@ class Sentence(NamedTuple):
     brackets: list[Bracket]
 
 
-class Row(NamedTuple):
-    """The counts for one sentence."""
-
-    matched: int = 0
-    gold: int = 0
-    predicted: int = 0
-    crossing: int = 0
-    words: int = 0
-    right_tags: int = 0
-    parsed: bool = False
+Pair = tuple[FlatTree, FlatTree | None]  # None: no parse, or a parse of other words
 
 
-def length(sentence: Sentence, conventions: Conventions) -> int:
+def length(sentence: FlatTree, conventions: Conventions) -> int:
     return len(sentence.tags) - sum(map(sentence.tags.count, conventions.not_in_length))
 
 
-def kept_words(sentence: Sentence, deleted: frozenset[str]) -> list[bool]:
+def kept_words(sentence: FlatTree, deleted: frozenset[str]) -> list[bool]:
     return [tag not in deleted for tag in sentence.tags]
 
 
-def prune(sentence: Sentence, keep: list[bool], conventions: Conventions) -> Sentence:
+def prune(sentence: FlatTree, keep: list[bool], conventions: Conventions) -> FlatTree:
     """The words to keep, and the scored brackets that still hold some of them."""
     place = [*accumulate(keep, initial=0), UNCLOSED]  # so that place[UNCLOSED] is UNCLOSED
     scored_as = _label_cutter(conventions)
@@ -49,7 +44,7 @@ def prune(sentence: Sentence, keep: list[bool], conventions: Conventions) -> Sen
         for label, start, end in sentence.brackets
         if place[start] != place[end] and (cut := scored_as(label)) is not None
     ]
-    return Sentence([*compress(sentence.words, keep)], [*compress(sentence.tags, keep)], brackets)
+    return FlatTree([*compress(sentence.words, keep)], [*compress(sentence.tags, keep)], brackets)
 
 
 @cache
@@ -73,7 +68,7 @@ def misalignment(gold: Sequence[str], test: Sequence[str], conventions: Conventi
     return ""
 
 
-def spans(sentence: Sentence, conventions: Conventions) -> list[Bracket]:
+def spans(sentence: FlatTree, conventions: Conventions) -> list[Bracket]:
     """The brackets of a pruned sentence, as they are compared."""
     brackets = sentence.brackets
     if conventions.no_width:
@@ -82,36 +77,54 @@ def spans(sentence: Sentence, conventions: Conventions) -> list[Bracket]:
     return [*dict.fromkeys(brackets)] if conventions.normalised else brackets
 
 
-def count(
-    gold: Sentence, test: Sentence, conventions: Conventions
-) -> tuple[Row, list[str], list[str]]:
-    """Compare pruned, aligned sentences. Also gives the labels of matched and spurious brackets."""
-    wanted, found = spans(gold, conventions), spans(test, conventions)
-    matched, spurious = _match(wanted, found, conventions)
-    crossing = sum(crosses(start, end, wanted) for _, start, end in spurious)
-    right_tags = len(gold.tags)
-    if gold.tags != test.tags:
-        right_tags = sum(map(conventions.same_label, gold.tags, test.tags))
-    row = Row(len(matched), len(wanted), len(found), crossing, len(gold.words), right_tags, True)
-    return row, matched, [label for label, _, _ in spurious]
+def flatten(tree: Tree, conventions: Conventions) -> FlatTree:
+    root = normalise(rooted(tree)) if conventions.normalised else rooted(tree)
+    words, tags, brackets = sentence = FlatTree([], [], [])
+    pending: list[Tree | str | int] = [root]  # a number closes the bracket at that index
+    while pending:
+        node = pending.pop()
+        if isinstance(node, int):
+            brackets[node] = (*brackets[node][:2], len(words))
+        elif isinstance(node, str):
+            words.append(node)
+            tags.append("")
+        elif is_tag(node) and not conventions.tags_scored:
+            words.append(node[0])
+            tags.append(node.label())
+        else:
+            if node is not root or conventions.root_scored:
+                pending.append(len(brackets))
+                brackets.append((node.label(), len(words), len(words)))
+            pending += reversed(node)
+    return sentence
 
 
-def _match(
-    wanted: list[Bracket], found: list[Bracket], conventions: Conventions
-) -> tuple[list[str], list[Bracket]]:
-    """Each gold bracket takes the first free test bracket with its span and an equal label."""
-    free: dict[tuple[int, int], list[str]] = {}
-    for label, start, end in found:
-        free.setdefault((start, end), []).append(label)
-    matched = []
-    for label, start, end in wanted:
-        for other in (labels := free.get((start, end), [])):
-            if other == label or not conventions.labelled or conventions.same_label(label, other):
-                labels.remove(other)
-                matched.append(label)
-                break
-    return matched, [(label, *span) for span, labels in free.items() for label in labels]
+def flat_pairs(
+    gold: Iterable[Tree],
+    predicted: Iterable[Tree | None],
+    max_length: int | None,
+    conventions: Conventions,
+) -> Iterator[Pair]:
+    """Each gold tree of at most `max_length` words, and its parse."""
+    # Flattened as they are read, a large file's trees are never all in memory.
+    flat = (None if tree is None else flatten(tree, conventions) for tree in predicted)
+    for wanted, found in in_step((flatten(tree, conventions) for tree in gold), flat):
+        if max_length is None or length(wanted, conventions) <= max_length:
+            yield wanted, found
 
 
-def crosses(start: int, end: int, brackets: list[Bracket]) -> bool:
-    return any(i < start < j < end or start < i < end < j for _, i, j in brackets)
+def align(gold: FlatTree, test: FlatTree | None, conventions: Conventions) -> Pair:
+    """Prune both. The gold tags say what is punctuation, so a tagging slip loses no sentence."""
+    keep = kept_words(gold, conventions.deleted)
+    pruned = prune(gold, keep, conventions)
+    if test is None:
+        return pruned, None
+    if test == gold:
+        return pruned, pruned
+    keep_test = kept_words(test, conventions.deleted)
+    here, there = ([i for i, tag in enumerate(s.tags) if tag != TRACE] for s in (gold, test))
+    if len(here) == len(there):  # if not, the parser may have been given no punctuation
+        for i, j in zip(here, there):
+            keep_test[j] = keep[i]
+    test = prune(test, keep_test, conventions)
+    return pruned, None if misalignment(pruned.words, test.words, conventions) else test

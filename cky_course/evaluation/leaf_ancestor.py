@@ -7,9 +7,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from cky_course.drawn import Drawn
-from cky_course.evaluation.brackets import Sentence
+from cky_course.evaluation.brackets import FlatTree, Pair, align, flat_pairs
 from cky_course.evaluation.conventions import Conventions, conventions_for
-from cky_course.evaluation.pairs import Pair, align, flat_pairs
 from cky_course.files import InputError, PathLike
 from cky_course.trees.tree import Tree
 
@@ -79,7 +78,7 @@ def score_lineages(
     return LeafAncestor(by_word, f"{conventions.describe(max_length)}, {costs}")
 
 
-def lineages(sentence: Sentence) -> list[list[str]]:
+def lineages(sentence: FlatTree) -> list[list[str]]:
     """The labels above each word, lowest first.
 
     "[" precedes the highest phrase that starts at the word; "]" follows the highest to end there.

@@ -3,35 +3,61 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from cky_course.drawn import Drawn
-from cky_course.evaluation.brackets import Row, count, spans
+from cky_course.evaluation.brackets import Bracket, FlatTree, Pair, align, flat_pairs, spans
 from cky_course.evaluation.conventions import Conventions, conventions_for
-from cky_course.evaluation.counting import percent
-from cky_course.evaluation.pairs import Pair, align, flat_pairs
+from cky_course.evaluation.tally import Tally, percent
 from cky_course.files import PathLike
 from cky_course.trees.tree import Tree
 
 
-@dataclass(frozen=True)
-class Tally:
-    """Numbers of brackets. The measures are percentages."""
+class Row(NamedTuple):
+    """The counts for one sentence."""
 
-    matched: int
-    gold: int
-    predicted: int
+    matched: int = 0
+    gold: int = 0
+    predicted: int = 0
+    crossing: int = 0
+    words: int = 0
+    right_tags: int = 0
+    parsed: bool = False
 
-    @property
-    def precision(self) -> float:
-        return percent(self.matched, self.predicted)
 
-    @property
-    def recall(self) -> float:
-        return percent(self.matched, self.gold)
+def count(
+    gold: FlatTree, test: FlatTree, conventions: Conventions
+) -> tuple[Row, list[str], list[str]]:
+    """Compare pruned, aligned sentences. Also gives the labels of matched and spurious brackets."""
+    wanted, found = spans(gold, conventions), spans(test, conventions)
+    matched, spurious = _match(wanted, found, conventions)
+    crossing = sum(crosses(start, end, wanted) for _, start, end in spurious)
+    right_tags = len(gold.tags)
+    if gold.tags != test.tags:
+        right_tags = sum(map(conventions.same_label, gold.tags, test.tags))
+    row = Row(len(matched), len(wanted), len(found), crossing, len(gold.words), right_tags, True)
+    return row, matched, [label for label, _, _ in spurious]
 
-    @property
-    def f1(self) -> float:
-        return percent(2 * self.matched, self.gold + self.predicted)
+
+def _match(
+    wanted: list[Bracket], found: list[Bracket], conventions: Conventions
+) -> tuple[list[str], list[Bracket]]:
+    """Each gold bracket takes the first free test bracket with its span and an equal label."""
+    free: dict[tuple[int, int], list[str]] = {}
+    for label, start, end in found:
+        free.setdefault((start, end), []).append(label)
+    matched = []
+    for label, start, end in wanted:
+        for other in (labels := free.get((start, end), [])):
+            if other == label or not conventions.labelled or conventions.same_label(label, other):
+                labels.remove(other)
+                matched.append(label)
+                break
+    return matched, [(label, *span) for span, labels in free.items() for label in labels]
+
+
+def crosses(start: int, end: int, brackets: list[Bracket]) -> bool:
+    return any(i < start < j < end or start < i < end < j for _, i, j in brackets)
 
 
 @dataclass(frozen=True, repr=False)

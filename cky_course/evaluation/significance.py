@@ -20,7 +20,7 @@ class Counted(Protocol):
 
 
 # A score, or for each sentence (right, total) or (matched, gold, predicted).
-Counts = Counted | Sequence[Sequence[float]]
+Results = Counted | Sequence[Sequence[float]]
 
 
 class Difference(NamedTuple):
@@ -57,8 +57,8 @@ class Interval(Drawn):
 
 
 def randomisation_test(
-    first: Counts,
-    second: Counts,
+    first: Results,
+    second: Results,
     shuffles: int = 10_000,
     seed: int = 0,
     one_sided: bool = False,
@@ -93,7 +93,7 @@ def randomisation_test(
 
 
 def bootstrap_interval(
-    counts: Counts, measure: str = "f1", level: float = 0.95, samples: int = 10_000, seed: int = 0
+    counts: Results, measure: str = "f1", level: float = 0.95, samples: int = 10_000, seed: int = 0
 ) -> Interval:
     """The middle `level` of the scores of test sets drawn, with replacement, from this one."""
     if measure not in MEASURES or not 0 < level < 1 or samples < 1:
@@ -110,7 +110,7 @@ def bootstrap_interval(
     return Interval(float(_measures(table.sum(0))[column]), float(low), float(high), method)
 
 
-def _table(counts: Counts) -> np.ndarray:
+def _table(counts: Results) -> np.ndarray:
     """Shape (sentences, 4): the numerator and denominator of recall, then those of precision."""
     rows = list(getattr(counts, "counts", counts))  # type: ignore[arg-type]
     columns = {2: [0, 1, 0, 1], 3: [0, 1, 0, 2], 4: [0, 1, 2, 3]}
@@ -128,6 +128,6 @@ def _measures(sums: np.ndarray) -> np.ndarray:
     return np.stack([recall, precision, f1], axis=-1)
 
 
-def _described(method: str, *scores: Counts) -> str:
+def _described(method: str, *scores: Results) -> str:
     names = dict.fromkeys(getattr(score, "conventions", "") for score in scores)
     return "; ".join(filter(None, [method, *names]))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 
+from cky_course.evaluation.tally import Tally
 from cky_course.files import InputError
 from cky_course.relations.candidates import (
     Candidate,
@@ -18,23 +19,25 @@ from cky_course.relations.extractor import (
     Extractor,
     cross_validated,
     fit,
+    pool,
     train_extractor,
     weights_of,
 )
 from cky_course.relations.features import GROUPS
-from cky_course.relations.pairs import Pair, PairScore
-from cky_course.relations.pooling import pool
-from cky_course.relations.sentences import Sentence
+from cky_course.relations.pairs import Pair
+from cky_course.relations.sentences import ParsedSentence
 from cky_course.relations.validation import Validation, assign_folds
 
 
-def baselines(sentences: Iterable[Sentence]) -> dict[str, set[Pair]]:
+def baselines(sentences: Iterable[ParsedSentence]) -> dict[str, set[Pair]]:
     pairs, countries = {c.pair for c in find_candidates(sentences)}, Countries()
     listed = {pair for pair in pairs if countries.look_up(pair[1]).kind != UNLISTED}
     return {"Every pair": pairs, "Every pair with a country or a demonym": listed}
 
 
-def ablation(sentences: Sequence[Sentence], countries: Sequence[str] = ()) -> dict[str, PairScore]:
+def ablation(
+    sentences: Sequence[ParsedSentence], countries: Sequence[str] = ()
+) -> dict[str, Tally]:
     """The cross-validated score with all the features, and without each group in turn."""
     choices = {"all features": [*GROUPS]}
     choices |= {f"without {name}": [other for other in GROUPS if other != name] for name in GROUPS}
@@ -74,7 +77,7 @@ class Study(NamedTuple):
     weights: dict[str, float]
 
 
-def study(sentences: Sequence[Sentence], features: Mapping[Candidate, list[str]]) -> Study:
+def study(sentences: Sequence[ParsedSentence], features: Mapping[Candidate, list[str]]) -> Study:
     """Cross-validate anyone's candidates and features, with C = 1 and each pair's best mention."""
     candidates, gold = list(features), true_pairs(sentences)
     answers = np.array([candidate.key in gold for candidate in candidates])

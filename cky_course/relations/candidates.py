@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from cky_course.drawn import Drawn
 from cky_course.relations.pairs import Pair, key_of
-from cky_course.relations.sentences import NATIONALITY, PERSON, PLACE, Entity, Sentence
+from cky_course.relations.sentences import NATIONALITY, PERSON, PLACE, Entity, ParsedSentence
 
 
 class Candidate(NamedTuple):
-    sentence: Sentence
+    sentence: ParsedSentence
     person: Entity
     place: Entity
 
@@ -44,7 +44,7 @@ class Candidate(NamedTuple):
         return found
 
 
-def find_candidates(sentences: Iterable[Sentence]) -> list[Candidate]:
+def find_candidates(sentences: Iterable[ParsedSentence]) -> list[Candidate]:
     """Every PERSON with every GPE of its sentence. A sentence that is repeated counts once."""
     return [
         Candidate(sentence, person, place)
@@ -56,7 +56,7 @@ def find_candidates(sentences: Iterable[Sentence]) -> list[Candidate]:
     ]
 
 
-def stated_candidates(sentences: Iterable[Sentence]) -> dict[Candidate, bool]:
+def stated_candidates(sentences: Iterable[ParsedSentence]) -> dict[Candidate, bool]:
     """The pair that each training sentence is about, and whether its relation is nationality."""
     stated: dict[Candidate, bool] = {}
     for sentence in sentences:
@@ -68,11 +68,11 @@ def stated_candidates(sentences: Iterable[Sentence]) -> dict[Candidate, bool]:
     return stated
 
 
-def true_pairs(sentences: Iterable[Sentence]) -> set[Pair]:
+def true_pairs(sentences: Iterable[ParsedSentence]) -> set[Pair]:
     return {candidate.key for candidate, is_true in stated_candidates(sentences).items() if is_true}
 
 
-def training_examples(sentences: list[Sentence]) -> dict[Candidate, bool]:
+def training_examples(sentences: list[ParsedSentence]) -> dict[Candidate, bool]:
     """Distant supervision: a mention is positive if its pair is a known nationality anywhere.
 
     The negatives are other relations, and the pairs that no relation was stated for.

@@ -1,5 +1,6 @@
 """The classifier, its training, and the pooling of a pair's mentions."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -14,13 +15,16 @@ from cky_course.relations.candidates import Candidate, find_candidates, training
 from cky_course.relations.countries import Countries
 from cky_course.relations.features import GROUPS, features_of
 from cky_course.relations.pairs import Pair
-from cky_course.relations.pooling import POOLINGS, pool
-from cky_course.relations.sentences import NATIONALITY, Sentence
+from cky_course.relations.sentences import NATIONALITY, ParsedSentence
 from cky_course.relations.validation import Validation, assign_folds
 
 # On few candidates one split gives an unsteady threshold, so the cross-validation is repeated.
 REPEATS, FEW = 3, 10_000
 C_VALUES = (0.03, 0.1, 0.3, 1.0)  # the smaller, the more the weights are held back
+# "best": the pair's best mention.
+# "any": the chance that any mention of the person with that country is right, however it is named.
+# "rivals": the same, less what the person's best country leads by. Few people have two.
+POOLINGS = ("best", "any", "rivals")
 
 
 class Settings(NamedTuple):
@@ -47,7 +51,7 @@ class Extractor(Drawn):
         rows = [features_of(candidate, self.countries, self.groups) for candidate in candidates]
         return _probabilities(self.classifier, self.vectoriser.transform(rows)) if rows else []
 
-    def extract(self, sentences: Iterable[Sentence]) -> set[Pair]:
+    def extract(self, sentences: Iterable[ParsedSentence]) -> set[Pair]:
         """Each pair once, spelled as it first appears."""
         candidates = find_candidates(sentences)
         pooled = pool(
@@ -61,13 +65,31 @@ class Extractor(Drawn):
         return weights_of(self.vectoriser, self.classifier)
 
 
+def pool(
+    candidates: Sequence[Candidate], probabilities: Iterable[float], countries: Countries, how: str
+) -> dict[Pair, float]:
+    best: dict[Pair, float] = defaultdict(float)
+    chances: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for candidate, p in zip(candidates, probabilities):
+        person, place = key = candidate.key
+        best[key], country = max(best[key], p), countries.look_up(place).name
+        chances[person][country] += (1 - chances[person][country]) * p
+    if how == "best":
+        return dict(best)
+    scores = {}
+    for person, place in best:
+        own = chances[person][countries.look_up(place).name]
+        scores[person, place] = own - (how == "rivals") * (max(chances[person].values()) - own)
+    return scores
+
+
 def weights_of(vectoriser: CountVectorizer, classifier: LogisticRegression) -> dict[str, float]:
     weights = zip(vectoriser.get_feature_names_out(), classifier.coef_[0].tolist())
     return dict(sorted(weights, key=lambda item: -item[1]))
 
 
 def train_extractor(
-    sentences: Iterable[Sentence],
+    sentences: Iterable[ParsedSentence],
     countries: Iterable[str] = (),
     groups: Sequence[str] = tuple(GROUPS),
     seed: int = 0,

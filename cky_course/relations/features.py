@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from cky_course.relations.candidates import Candidate
 from cky_course.relations.countries import UNLISTED, Countries
-from cky_course.relations.sentences import PERSON, PLACE, Entity, Sentence
+from cky_course.relations.sentences import PERSON, PLACE, Entity, ParsedSentence
 
 SIDE_BY_SIDE = ("conj", "appos", "flat", "compound")  # arcs that do not change what a word is about
 NOMINAL = ("NOUN", "PROPN", "ADJ")
@@ -108,7 +108,7 @@ def features_of(c: Candidate, countries: Countries, groups: Collection[str] = GR
 
 
 @lru_cache(maxsize=100)
-def _masked(sentence: Sentence) -> list[str]:
+def _masked(sentence: ParsedSentence) -> list[str]:
     """Lower-case lemmas, with each entity's words replaced by its type."""
     lemmas = [lemma.lower() for lemma in sentence.lemmas]
     for start, end, label in sorted(sentence.entities, key=lambda x: x.label == PERSON):

@@ -3,14 +3,13 @@
 import csv
 import io
 from collections.abc import Iterable
-from typing import NamedTuple
 from unicodedata import normalize
 
-from cky_course.files import InputError
+from cky_course.evaluation.tally import Tally
+from cky_course.files import InputError, guarded, unguarded
 
 Pair = tuple[str, str]
 HEADER = ("PERSON", "GPE")
-FORMULA_SIGNS = ("=", "+", "-", "@")  # a spreadsheet would run a cell that starts with one
 
 
 def key_of(pair: Pair) -> Pair:
@@ -19,36 +18,18 @@ def key_of(pair: Pair) -> Pair:
     return person, place
 
 
-class PairScore(NamedTuple):
-    """The measures are percentages."""
+def score_pairs(gold: Iterable[Pair], found: Iterable[Pair]) -> Tally:
+    """Precision, recall and F1 of (person, place) pairs, whatever their case.
 
-    true_positives: int
-    false_positives: int
-    false_negatives: int
-
-    @property
-    def precision(self) -> float:
-        return 100 * self.true_positives / (self.true_positives + self.false_positives or 1)
-
-    @property
-    def recall(self) -> float:
-        return 100 * self.true_positives / (self.true_positives + self.false_negatives or 1)
-
-    @property
-    def f1(self) -> float:
-        return 200 * self.true_positives / (self.true_positives + sum(self) or 1)
-
-    def __repr__(self) -> str:
-        return f"<PairScore: P {self.precision:.1f}, R {self.recall:.1f}, F1 {self.f1:.1f}>"
-
-
-def score_pairs(gold: Iterable[Pair], found: Iterable[Pair]) -> PairScore:
+    >>> score_pairs([("Ada", "Peru"), ("Bo", "Mali")], [("ada", "peru")])
+    <Tally: P 100.0, R 50.0, F1 66.7; 1 of 2 found>
+    """
     wanted, given = {*map(key_of, gold)}, {*map(key_of, found)}
-    return PairScore(len(wanted & given), len(given - wanted), len(wanted - given))
+    return Tally(len(wanted & given), len(wanted), len(given))
 
 
 def pairs_csv(pairs: Iterable[Pair]) -> str:
-    rows = [["'" * _looks_like_formula(cell) + cell for cell in pair] for pair in sorted(pairs)]
+    rows = [map(guarded, pair) for pair in sorted(pairs)]
     csv.writer(stream := io.StringIO(), lineterminator="\n").writerows([HEADER, *rows])
     return stream.getvalue()
 
@@ -71,7 +52,7 @@ def scan_pairs(text: str, source: str) -> set[Pair]:
             cells = dict(zip(header, map(str.strip, row)))
             if not all(map(cells.get, HEADER)) or "".join(row[len(header) :]).strip():
                 raise csv.Error("a row needs one person and one place; quote any that has a comma")
-            pairs.add((_unquoted(cells["PERSON"]), _unquoted(cells["GPE"])))
+            pairs.add((unguarded(cells["PERSON"]), unguarded(cells["GPE"])))
     except csv.Error as error:
         raise InputError(f"{source}, line {start + reader.line_num}: {error}") from None
     return {pair for pair in pairs if key_of(pair) != key_of(HEADER)}  # `cat` repeats the header
@@ -80,11 +61,3 @@ def scan_pairs(text: str, source: str) -> set[Pair]:
 def _is_header(line: str) -> bool:
     names = line.upper().replace(";", ",").replace("\t", ",").split(",")
     return {*HEADER} <= {name.strip(' "') for name in names}
-
-
-def _looks_like_formula(cell: str) -> bool:
-    return cell.lstrip("' \t").startswith(FORMULA_SIGNS)
-
-
-def _unquoted(cell: str) -> str:
-    return cell.removeprefix("'") if _looks_like_formula(cell) else cell

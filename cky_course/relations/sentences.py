@@ -20,7 +20,7 @@ class Relation(NamedTuple):
     name: str
 
 
-class Sentence(NamedTuple):
+class ParsedSentence(NamedTuple):
     tokens: tuple[str, ...]
     entities: tuple[Entity, ...]
     lemmas: tuple[str, ...]
@@ -33,11 +33,11 @@ class Sentence(NamedTuple):
         return " ".join(self.tokens[entity.start : entity.end])
 
 
-def read_sentences(path: PathLike, encoding: str = "utf-8") -> list[Sentence]:
+def read_sentences(path: PathLike, encoding: str = "utf-8") -> list[ParsedSentence]:
     return sentences_from(read_json(path, encoding), display_name(path))
 
 
-def sentences_from(records: Any, source: str = "the input") -> list[Sentence]:
+def sentences_from(records: Any, source: str = "the input") -> list[ParsedSentence]:
     if not isinstance(records, list):
         raise InputError(f"{source} should be a list of sentences")
     sentences = []
@@ -53,7 +53,7 @@ def sentences_from(records: Any, source: str = "the input") -> list[Sentence]:
     return sentences
 
 
-def _sentence(record: dict[str, Any]) -> Sentence:
+def _sentence(record: dict[str, Any]) -> ParsedSentence:
     n = len(record["tokens"])
 
     def column(name: str, default: Any, kind: type = str) -> Any:
@@ -86,7 +86,7 @@ def _sentence(record: dict[str, Any]) -> Sentence:
     if record.get("relation") is not None:
         name = _text(record["relation"]["relation"], "the relation's name")
         relation = Relation(argument("a"), argument("b"), name)
-    return Sentence(tokens, entities, lemmas, tags, labels, heads, relation)
+    return ParsedSentence(tokens, entities, lemmas, tags, labels, heads, relation)
 
 
 def _text(value: object, what: str) -> str:

@@ -7,8 +7,9 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from cky_course.evaluation.tally import Tally
 from cky_course.relations.candidates import Candidate
-from cky_course.relations.pairs import Pair, PairScore, score_pairs
+from cky_course.relations.pairs import Pair, score_pairs
 
 FOLDS = 5
 THRESHOLDS = np.arange(1, 100) / 100
@@ -41,17 +42,17 @@ class Validation(NamedTuple):
     scores: Mapping[Pair, float]
     gold: set[Pair]
 
-    def score(self, threshold: float) -> PairScore:
+    def score(self, threshold: float) -> Tally:
         return score_pairs(self.gold, (p for p, x in self.scores.items() if x >= threshold))
 
-    def curve(self) -> list[PairScore]:
+    def curve(self) -> list[Tally]:
         """The score at each of THRESHOLDS."""
         values = np.array([*self.scores.values()])
         is_true = np.array([pair in self.gold for pair in self.scores])
         right, wrong = (
             (values[part] >= THRESHOLDS[:, None]).sum(1).tolist() for part in (is_true, ~is_true)
         )
-        return [PairScore(tp, fp, len(self.gold) - tp) for tp, fp in zip(right, wrong)]
+        return [Tally(tp, len(self.gold), tp + fp) for tp, fp in zip(right, wrong)]
 
     def best(self) -> tuple[float, float]:
         """The best F1 and its threshold. F1 is noisy, so neighbours are averaged first."""

@@ -10,11 +10,10 @@ from typing import Any, Literal, NamedTuple
 import ipywidgets
 
 from cky_course.display.layout import as_image, fitted, paragraph, side_by_side, table
-from cky_course.evaluation.brackets import Bracket, Sentence, crosses, spans
+from cky_course.evaluation.brackets import Bracket, FlatTree, align, flatten, spans
 from cky_course.evaluation.conventions import NAMED, PHRASES, Conventions
 from cky_course.evaluation.leaf_ancestor import leaf_ancestor
-from cky_course.evaluation.pairs import align, flatten
-from cky_course.evaluation.parseval import parseval
+from cky_course.evaluation.parseval import crosses, parseval
 from cky_course.files import InputError
 from cky_course.grading.calling import attempt
 from cky_course.trees.read import scan_trees
@@ -156,7 +155,7 @@ Mark = Literal["matched", "missed", "extra", "crossing"]
 
 
 def mark_brackets(
-    gold: Sentence, test: Sentence, conventions: Conventions
+    gold: FlatTree, test: FlatTree, conventions: Conventions
 ) -> tuple[list[Mark], list[Mark]]:
     """A mark for each bracket of two pruned, aligned sentences."""
     with_repeats = replace(conventions, normalised=False)
@@ -204,7 +203,7 @@ class Placed(NamedTuple):
     level: int  # above the words
 
 
-def marked_tree_svg(sentence: Sentence, marks: list[Mark]) -> str:
+def marked_tree_svg(sentence: FlatTree, marks: list[Mark]) -> str:
     """The scored brackets over the words, in the colour of the text around them."""
     shapes, waiting, right = [], [], 2
     for i, (word, tag) in enumerate(zip(sentence.words, sentence.tags)):

@@ -12,9 +12,9 @@ from cky_course.grading.calling import attempt
 from cky_course.relations.analysis import Study, study
 from cky_course.relations.candidates import Candidate, find_candidates
 from cky_course.relations.countries import Countries
+from cky_course.relations.data import Record
 from cky_course.relations.features import features_of
-from cky_course.relations.sentences import Entity, Sentence, sentences_from
-from cky_course.relations.stand_in import Record
+from cky_course.relations.sentences import Entity, ParsedSentence, sentences_from
 from cky_course.widgets.panel import Panel
 
 RECORDS_A_SECOND = 200  # slower than this is taken for an endless loop
@@ -66,7 +66,7 @@ class RelationWidget(Panel):
         return study(sentences, self._describe(sentences, *self._functions, seconds=seconds))
 
     def _describe(
-        self, sentences: list[Sentence], candidates: Any, features: Any, seconds: float
+        self, sentences: list[ParsedSentence], candidates: Any, features: Any, seconds: float
     ) -> dict[Candidate, list[str]]:
         records = {
             sentence._replace(relation=None): {k: v for k, v in record.items() if k != "relation"}

@@ -12,10 +12,10 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cky_course.files import InputError, read_text
+from cky_course.files import InputError, read_text, unguarded
 from cky_grader.classroom.grades import TOTAL, Grade, Item
 from cky_grader.classroom.students import Student
-from cky_grader.classroom.text import csv_text, digest, number, unguarded
+from cky_grader.classroom.text import csv_text, digest, number
 
 Row = dict[str, str]
 THEIRS, OURS = ("points", "comment"), ("automatic", "max_points")

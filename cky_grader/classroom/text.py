@@ -6,7 +6,7 @@ import io
 import re
 from collections.abc import Iterable
 
-FORMULA = re.compile(r"\s*[=+@-].", re.DOTALL)
+from cky_course.files import guarded
 
 
 def digest(*parts: object) -> str:
@@ -29,12 +29,6 @@ def number(value: float | None) -> str:
 
 
 def csv_text(rows: Iterable[Iterable[str]], delimiter: str = ",") -> str:
-    """An apostrophe stops a spreadsheet from running a cell as a formula."""
     text = io.StringIO()
-    cells = ([f"'{cell}" if FORMULA.match(cell) else cell for cell in row] for row in rows)
-    csv.writer(text, delimiter=delimiter).writerows(cells)
+    csv.writer(text, delimiter=delimiter).writerows(map(guarded, row) for row in rows)
     return text.getvalue()
-
-
-def unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and FORMULA.match(cell[1:]) else cell

@@ -7,17 +7,23 @@ from typing import Any
 
 from nltk import Tree
 
+from cky_course.evaluation.brackets import flatten
 from cky_course.evaluation.conventions import PHRASES
 from cky_course.evaluation.leaf_ancestor import leaf_ancestor, lineages
-from cky_course.evaluation.pairs import flatten
-from cky_course.evaluation.parseval import Tally, parseval
+from cky_course.evaluation.parseval import parseval
 from cky_course.evaluation.significance import TIE
+from cky_course.evaluation.tally import Tally
 from cky_course.grading.cases import PASSED, Case, Verdict, mismatch
 
 # What would do the student's work. `nltk.edit_distance` is theirs to use.
-REFERENCES = ("cky_course.classic", "cky_course.evaluation", "cky_course.widgets")
+REFERENCES = (
+    "cky_course.classic",
+    "cky_course.cli.score_report",
+    "cky_course.evaluation",
+    "cky_course.widgets",
+)
 
-Counts = Sequence[tuple[int, int, int]]
+Rows = Sequence[tuple[int, int, int]]
 ROUNDING = 1e-9  # what floating point explains, since results may not be rounded
 P_TOLERANCE = 0.05  # ten standard errors at 10,000 shuffles, so that luck never fails a right test
 
@@ -168,7 +174,7 @@ def total(rows: Iterable[tuple[int, int, int]]) -> Tally:
     return Tally(*map(sum, zip(*rows)))
 
 
-def exact_p(first: Counts, second: Counts) -> float:
+def exact_p(first: Rows, second: Rows) -> float:
     """`randomisation_test` with every swap tried once, so that the target has no noise in it."""
     choices = [[(a, b), (b, a)] for a, b in zip(first, second)]
     gaps = [
@@ -192,7 +198,7 @@ def counts_case(gold: str, predicted: str | None, labelled: bool | None, hint: s
     return Case(inputs, judge, hint, if_crashed="" if b else f"`predicted` can be None. {hint}")
 
 
-def scores_case(rows: Counts, hint: str = "") -> Case:
+def scores_case(rows: Rows, hint: str = "") -> Case:
     tally = total(rows)
     judge = partial(same_numbers, (tally.precision, tally.recall, tally.f1), ROUNDING)
     return Case({"rows": rows}, judge, hint, if_crashed="" if tally.matched else hint)
@@ -216,7 +222,7 @@ def leaf_ancestor_case(gold: str, predicted: str, hint: str = "") -> Case:
     return Case(trees, partial(same_numbers, score.word_mean, ROUNDING), hint)
 
 
-def p_value_case(first: Counts, second: Counts, hint: str = "") -> Case:
+def p_value_case(first: Rows, second: Rows, hint: str = "") -> Case:
     judge = partial(same_numbers, exact_p(first, second), P_TOLERANCE)
     slow = "10,000 shuffles are enough."
     return Case({"first": first, "second": second}, judge, hint, seconds=10, if_stopped=slow)

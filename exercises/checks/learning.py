@@ -9,18 +9,19 @@ from cky_course.dependency.assignment import ROOT_WORD, DepParser
 from cky_course.dependency.snapshots import snapshot
 from cky_course.dependency.transitions import MOVE_NAMES
 from cky_course.evaluation.attachment import is_word, mark, summed
-from cky_course.evaluation.counting import percent
+from cky_course.evaluation.tally import percent
 from cky_course.grading.cases import PASSED, Case, Verdict, mismatch, same_value
 
 REFERENCES = (
     "cky_course.dependency.perceptron",
     "cky_course.classic",
+    "cky_course.cli.score_report",
     "cky_course.evaluation",
     "cky_course.widgets",
 )
 
 Weights = dict[tuple[str, str], float]
-Sentence = list[tuple[str, int, str]]  # word, head, label
+GoldWords = list[tuple[str, int, str]]  # word, head, label
 
 EDGE = "Where the stack or the buffer is too short, the tag is `NONE`."
 FEATURES = [  # word/TAG, and the moves so far
@@ -139,7 +140,7 @@ def scored_case(word: str, hint: str) -> Case:
     return Case({"word": word}, partial(same_value, is_word(word)), hint)
 
 
-def scores_case(gold: list[Sentence], predicted: list[list[tuple[int, str]]], hint: str) -> Case:
+def scores_case(gold: list[GoldWords], predicted: list[list[tuple[int, str]]], hint: str) -> Case:
     counts = []
     for sentence, pairs in zip(gold, predicted):
         (words, heads, labels), (your_heads, your_labels) = zip(*sentence), zip(*pairs)

@@ -18,12 +18,11 @@ from cky_course.dependency.training import train_dependency_parser
 from cky_course.dependency.treebank import load_dependencies
 from cky_course.files import InputError
 from cky_course.grading.cases import PASSED, Case, Verdict, mismatch
-from cky_course.relations.folder import RelationData, load_relations
+from cky_course.relations.data import UNRELATED, Record, RelationData, load_relations, token_columns
 from cky_course.relations.pairs import HEADER, Pair, key_of, pairs_csv, scan_pairs, score_pairs
 from cky_course.relations.sentences import NATIONALITY, PERSON, PLACE
-from cky_course.relations.stand_in import UNRELATED, Record, token_columns
 
-_MODULES = ("analysis", "candidates", "extractor", "features", "pooling", "validation")
+_MODULES = ("analysis", "candidates", "extractor", "features", "validation")
 REFERENCES = (
     *(f"cky_course.relations.{name}" for name in _MODULES),
     "cky_course.cli.relations",

@@ -21,9 +21,8 @@ from checks.relations import (
     reworded,
 )
 from cky_course.grading.cases import Case
-from cky_course.relations.folder import load_relations
+from cky_course.relations.data import Record, load_relations
 from cky_course.relations.pairs import Pair, key_of
-from cky_course.relations.stand_in import Record
 
 TARGET = 80  # F1, with room for an honest pipeline that was lucky on the sample
 PARTS = ["Ida_Roe/PERSON", "Pym/PERSON", "Chad/GPE", "New_Zealand/GPE", "Zenith/ORG", "of", "saw"]

@@ -1,7 +1,7 @@
 import zipfile
 
 from cky_course import load_treebank, normalise, to_dependencies, trees_from_string
-from cky_course.classic.validate import cycles
+from cky_course.dependency.tree import cycles
 
 
 def is_tree(heads):

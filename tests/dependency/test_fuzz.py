@@ -12,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cky_course import InputError, load_dependency_parser, load_latent_parser
+from cky_course.cli.dep_inputs import scan_gold, scan_rule_set, scan_sentences
 from cky_course.dependency.conll import conll_text, scan_conll
 from cky_course.dependency.diagnosis import oracle_report, replay
-from cky_course.dependency.inputs import scan_gold, scan_rule_set, scan_sentences
 from tests.dependency.mutation import changed_json, changed_text, quick
 
 DEPENDENCY = Path(__file__).with_name("format-1.model")

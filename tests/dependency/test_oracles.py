@@ -5,9 +5,9 @@ from functools import cache
 import pytest
 
 from cky_course import DepContext, DepParser, load_dependencies, parse, parse_gold, replay
-from cky_course.dependency.diagnosis import word_on_cycle
 from cky_course.dependency.oracles import cost
 from cky_course.dependency.transitions import NOBODY, State, apply, first_state, is_legal
+from cky_course.dependency.tree import cycles
 
 
 def projective_heads(rng, n):
@@ -91,7 +91,7 @@ def test_failures_name_the_arcs_or_the_rule():
         "crossing arcs: [ROOT](0) -> b(2) crosses c(3) -> a(1)"
     ]
     assert replay("ab", [(0, 1), (1, 2)], [("[ROOT]", "a")]).reasons == ["missing rule: a -> b"]
-    assert word_on_cycle([NOBODY, 0, 3, 4, 3]) == 3
+    assert [*cycles([0, 3, 4, 3, NOBODY, 6])] == [3, 6]
 
 
 def test_ewt(corpus):

@@ -14,7 +14,7 @@ from cky_course import (
     save_dependency_parser,
     train_dependency_parser,
 )
-from cky_course.dependency.diagnosis import word_on_cycle
+from cky_course.dependency.tree import cycles
 from cky_course.display import arcs_svg
 
 
@@ -34,7 +34,7 @@ def las(parser, trees, retag=False):
 
 def is_one_tree(tree):
     heads = [-1, *tree.heads]
-    return heads.count(0) == 1 and word_on_cycle(heads) == -1 and max(heads) <= len(tree)
+    return heads.count(0) == 1 and not any(cycles(tree.heads)) and max(heads) <= len(tree)
 
 
 def test_it_learns_the_sample(treebank, parser):

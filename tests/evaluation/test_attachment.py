@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from cky_course import DependencyTree, InputError, attachment_scores
+from cky_course.evaluation.tally import Tally
 
 
 def tree(words, heads, labels):
@@ -17,7 +18,7 @@ def test_scores_leave_out_punctuation_but_not_symbols():
     score = attachment_scores([GOLD], [FOUND])
     assert repr(score) == "<AttachmentScore: LAS 25.0, UAS 75.0, labels 50.0; 4 tokens>"
     assert score.by_sentence == ((5, 4, 3, 2, 1),)
-    assert (score.by_label["root"].recall, score.by_label["subj"]) == (100, (1, 0, 1))
+    assert (score.by_label["root"].recall, score.by_label["subj"]) == (100, Tally(0, 1, 1))
     assert "p" not in score.by_label
 
 

@@ -14,11 +14,11 @@ from cky_course.classic.dot import dependency_graph
 from cky_course.classic.evalb import VALID, judge, print_report
 from cky_course.classic.spacing import blanks_to_tabs, tabs_to_blanks
 from cky_course.classic.validate import FILE_TYPES, Validator
+from cky_course.cli.score_report import summary
 from cky_course.dependency.blocks import scan_blocks
 from cky_course.dependency.conll import conll_text, scan_conll
 from cky_course.dependency.from_trees import to_dependencies
 from cky_course.evaluation.conventions import COLLINS_PARAMETERS, NAMED, with_parameters
-from cky_course.evaluation.summary import summary
 from cky_course.files import InputError
 from cky_course.trees.read import scan_trees
 

@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import pytest
 
 from cky_course import load_treebank
-from cky_course.evaluation.brackets import count
-from cky_course.evaluation.pairs import align, flatten
+from cky_course.evaluation.brackets import align, flatten
+from cky_course.evaluation.parseval import count
 from cky_course.trees.binarise import binarise
 from cky_course.widgets.evaluation import (
     CONVENTIONS,

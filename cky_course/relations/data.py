@@ -1,10 +1,11 @@
-"""The assignment's data is not public. This makes files like it from Re-DocRED, or the sample."""
+"""The assignment's files. They are not public, so stand-ins come from Re-DocRED or the sample."""
 
 import json
 from collections.abc import Iterator
+from functools import cache
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
@@ -14,11 +15,12 @@ from cky_course.dependency.tagger import shape_of
 from cky_course.dependency.training import train_dependency_parser
 from cky_course.dependency.tree import DependencyTree
 from cky_course.dependency.treebank import load_dependencies
-from cky_course.files import InputError, PathLike, read_json, write_texts
+from cky_course.files import InputError, PathLike, read_json, read_text, write_texts
 from cky_course.relations.countries import known_countries
-from cky_course.relations.pairs import Pair, key_of, pairs_csv
-from cky_course.relations.sentences import NATIONALITY, PERSON, PLACE
+from cky_course.relations.pairs import Pair, key_of, pairs_csv, scan_pairs
+from cky_course.relations.sentences import NATIONALITY, PERSON, PLACE, sentences_from
 
+TRAIN, TEST, GOLD = "sents_parsed_train.json", "sents_parsed_test.json", "test_gold.csv"
 SOURCES = {  # the two halves, and the treebank that the parser learns from
     "redocred": ("dev_revised.json", "test_revised.json", "ewt"),
     "sample": ("nationality-train.json", "nationality-test.json", "sample"),
@@ -26,6 +28,41 @@ SOURCES = {  # the two halves, and the treebank that the parser learns from
 CITIZENSHIP, UNRELATED = "P27", "NA"
 TYPES = {"PER": PERSON, "LOC": PLACE, "TIME": "DATE", "NUM": "CARDINAL"}
 Record = dict[str, Any]
+
+
+class RelationData(NamedTuple):
+    name: str
+    train: list[Record]
+    test: list[Record]
+    gold: set[Pair] | None  # the assignment comes without its answers
+
+    def __repr__(self) -> str:
+        return f"<{self.name}: {len(self.train):,} training and {len(self.test):,} test records>"
+
+    def without_answers(self) -> "RelationData":
+        return self._replace(gold=None)
+
+
+def load_relations(source: PathLike = "sample") -> RelationData:
+    """`source` is "sample", or a folder with the two JSON files and perhaps test_gold.csv."""
+    if source == "sample":
+        files = _sample_files()
+        train, test = (json.loads(files[name]) for name in (TRAIN, TEST))
+        return RelationData("the invented sample", train, test, scan_pairs(files[GOLD], GOLD))
+    folder = Path(source).expanduser()
+    if missing := [name for name in (TRAIN, TEST) if not (folder / name).is_file()]:
+        raise InputError(f"there is no {missing[0]} in the folder {folder}")
+    train, test = (read_json(folder / name) for name in (TRAIN, TEST))
+    for name, records in (TRAIN, train), (TEST, test):
+        sentences_from(records, str(folder / name))  # to name a fault where it is
+    gold = scan_pairs(read_text(folder / GOLD), GOLD) if (folder / GOLD).exists() else None
+    return RelationData(str(source), train, test, gold)
+
+
+@cache
+def _sample_files() -> dict[str, str]:
+    """Kept as text, so that no caller can change another's records."""
+    return stand_in_files("sample")
 
 
 def prepare_relations(folder: PathLike, source: str = "redocred") -> None:
@@ -56,10 +93,10 @@ def stand_in_files(source: str) -> dict[str, str]:
         if relation["relation"] != NATIONALITY or _pair(relation) not in gold
     ]
     return {
-        "sents_parsed_train.json": json.dumps(examples) + "\n",
-        "sents_parsed_test.json": json.dumps([record for record, _ in test]) + "\n",
+        TRAIN: json.dumps(examples) + "\n",
+        TEST: json.dumps([record for record, _ in test]) + "\n",
         "country_names.txt": "".join(f"{x}\n" for names, _ in known_countries() for x in names),
-        "test_gold.csv": pairs_csv(gold),
+        GOLD: pairs_csv(gold),
     }
 
 

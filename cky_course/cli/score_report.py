@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from cky_course.evaluation.brackets import align, flat_pairs
 from cky_course.evaluation.conventions import Conventions
 from cky_course.evaluation.leaf_ancestor import score_lineages
-from cky_course.evaluation.pairs import align, flat_pairs
-from cky_course.evaluation.parseval import Tally, score_pairs
+from cky_course.evaluation.parseval import score_pairs
+from cky_course.evaluation.tally import Tally
 from cky_course.files import InputError
 from cky_course.trees.tree import Tree
 

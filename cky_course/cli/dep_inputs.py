@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from cky_course.dependency.assignment import ROOT_WORD, Arc, RuleSet, gold_heads
-from cky_course.dependency.blocks import lines_of
 from cky_course.dependency.conll import scan_conll
 from cky_course.dependency.tree import DependencyTree
-from cky_course.files import InputError, fields, scan_json
+from cky_course.files import InputError, fields, lines_of, scan_json
 
 Gold = tuple[Sequence[str], Sequence[Arc]]  # a sentence's words and arcs
 

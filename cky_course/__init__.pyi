@@ -34,12 +34,12 @@ from .grammar.learn import estimate_grammar as estimate_grammar
 from .grammar.learn import learn_grammar as learn_grammar
 from .grammar.lexicon import Lexicon as Lexicon
 from .grammar.pcfg import Grammar as Grammar
-from .grammar.productions import grammar_from_nltk as grammar_from_nltk
+from .grammar.read import grammar_from_nltk as grammar_from_nltk
 from .grammar.read import grammar_from_string as grammar_from_string
 from .grammar.read import load_grammar as load_grammar
 from .grammar.write import save_grammar as save_grammar
-from .latent.model_file import load_latent_parser as load_latent_parser
-from .latent.model_file import save_latent_parser as save_latent_parser
+from .latent.parser import load_latent_parser as load_latent_parser
+from .latent.parser import save_latent_parser as save_latent_parser
 from .latent.training import train_latent_parser as train_latent_parser
 from .relations.candidates import find_candidates as find_candidates
 from .relations.data import load_relations as load_relations

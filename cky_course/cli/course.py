@@ -15,7 +15,6 @@ from cky_course.cli.arguments import (
     subcommands,
 )
 from cky_course.cli.grammars import add_recipe, training_choices
-from cky_course.corpora.catalogue import BUNDLED, CORPORA, corpus_name
 from cky_course.files import InputError, check_folder_of, write_text
 from cky_course.trees.tree import without_nltk
 from cky_course.trees.write import one_line
@@ -84,7 +83,7 @@ def demo(options: Options) -> None:
 
 def data_list(options: Options) -> None:
     """Show each corpus, its credit, and whether it is on this machine."""
-    from cky_course.corpora.cache import data_folder, missing_files
+    from cky_course.corpora.cache import BUNDLED, CORPORA, data_folder, missing_files
 
     for name, corpus in CORPORA.items():
         state = "bundled" if name in BUNDLED else "missing" if missing_files(name) else "ready"
@@ -94,7 +93,7 @@ def data_list(options: Options) -> None:
 
 def data_fetch(options: Options) -> None:
     """Download corpora, to work offline later."""
-    from cky_course.corpora.cache import fetch
+    from cky_course.corpora.cache import BUNDLED, CORPORA, corpus_name, fetch
 
     for name in [*map(corpus_name, options.names)] or [n for n in CORPORA if n not in BUNDLED]:
         print(f"{name}: {fetch(name)}")

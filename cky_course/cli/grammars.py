@@ -2,10 +2,13 @@
 
 import argparse
 import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cky_course
+from cky_course.cky.base import NoParse, Parse, Parser, log
 from cky_course.cli.arguments import Commands, Options, add_encoding, add_inputs, at_least, command
 from cky_course.files import (
     STDIN,
@@ -18,9 +21,15 @@ from cky_course.files import (
     read_text,
     write_texts,
 )
+from cky_course.parallel import in_batches
 from cky_course.progress import progress
-from cky_course.trees.tree import without_nltk
+from cky_course.trees.tree import Tree, without_nltk
+from cky_course.trees.write import one_line
 
+if TYPE_CHECKING:
+    from cky_course.grammar.learn import Recipe
+
+Answer = tuple[str, str]  # the text for a sentence, and anything to say about it
 LATENT = ".latent"
 LATENT_OPTIONS = ("cycles", "grammars", "seed", "jobs")
 
@@ -99,7 +108,6 @@ def train(options: Options) -> None:
     from dataclasses import replace
 
     from cky_course.grammar.learn import RECIPES
-    from cky_course.grammar.treebank_files import train_files
     from cky_course.trees.read import stream_trees
 
     check_folder_of(options.prefix + (LATENT if options.latent else ".lexicon"))
@@ -117,10 +125,44 @@ def train(options: Options) -> None:
     sys.stdout.write(summary)
 
 
+def train_files(trees: Iterable[Tree], recipe: "Recipe") -> tuple[dict[str, str], str]:
+    """The text of each file by its suffix, and the summary. No tree is kept in memory."""
+    from cky_course import Grammar, normalise, to_cnf
+    from cky_course.grammar.counts import Counts
+    from cky_course.grammar.pcfg import relative_frequencies
+    from cky_course.grammar.rule_smoothing import smooth_long_rules
+    from cky_course.grammar.write import lexicon_text, rules_text
+
+    plain, annotated, sizes = Counts(), Counts(), Counter[str]()
+    for tree in filter(len, map(normalise, trees)):
+        plain.add(tree)
+        annotated.add(recipe.annotate(tree))
+        sizes["trees"] += 1
+    original, best = plain.maximum_likelihood(), recipe.estimate(annotated)
+    smoothed_rules = relative_frequencies(smooth_long_rules(original.counts))
+    grammars = {
+        "grammar_orig": original,
+        "grammar_orig_sm": Grammar(smoothed_rules, original.lexicon, counts=original.counts),
+        "grammar_cnf": to_cnf(original),
+        "grammar_cnf_sm": best,
+    }
+    lexicons = {"lexicon": original.lexicon, "lexicon_sm": best.lexicon}
+    files = {name: rules_text(grammar, name.endswith("_sm")) for name, grammar in grammars.items()}
+    files |= {name: lexicon_text(lexicon) for name, lexicon in lexicons.items()}
+
+    sizes["word tokens"] = plain.tokens.total()
+    for name, grammar in grammars.items():
+        sizes[f"rules in {name}"] = len(grammar.rules)
+        sizes[f"left-hand sides in {name}"] = len({parent for parent, _ in grammar.rules})
+    for name, lexicon in lexicons.items():
+        sizes[f"entries in {name}"] = len(lexicon.entries)
+        sizes[f"tags in {name}"] = len(lexicon.tags)
+    return files, "".join(f"Number of {what}: {size}\n" for what, size in sizes.items())
+
+
 @without_nltk()
 def parse(options: Options) -> None:
     """Print the most probable tree for each line of tokens."""
-    from cky_course.cky.lines import answer_lines
     from cky_course.cky.parser import CKYParser, check_n
     from cky_course.grammar.read import load_grammar
     from cky_course.trees.tokenise import tokenise
@@ -129,7 +171,7 @@ def parse(options: Options) -> None:
     if lexicon and lexicon.isdecimal() and not options.n and not Path(lexicon).exists():
         n, lexicon = int(lexicon), None
     check_n(n)
-    parser: Any
+    parser: Parser
     if not options.grammar.endswith(LATENT):
         encoding = options.grammar_encoding or options.encoding
         arguments = options.grammar, lexicon, options.start, encoding
@@ -151,12 +193,47 @@ def parse(options: Options) -> None:
     )
 
 
+def answer_lines(
+    parser: Parser, sentences: list[list[str]], n: int, scores: bool, count: bool, jobs: int
+) -> Iterator[str]:
+    """The text for each sentence. A blank line stays blank, so that files stay in step."""
+    from cky_course.cky.parser import CKYParser
+
+    def trees(parses: list[Parse]) -> Answer:
+        lines = [one_line(parse.tree) + "\n" for parse in parses]
+        if scores:
+            lines = [f"{parse.logprob:.6f}\t{line}" for parse, line in zip(parses, lines)]
+        failure = parses[0].failure and f"has no parse, so its tree is flat: {parses[0].failure}"
+        return "".join(lines) + ("\n" if n > 1 else ""), failure
+
+    def answer_one(words: list[str]) -> Answer:
+        assert isinstance(parser, CKYParser)  # no other can count or rank its trees
+        if not count:
+            return trees(parser.n_best(words, n))
+        try:
+            return f"{parser.count_parses(words)}\n", ""
+        except NoParse as failure:
+            return "nan\n", f"was not counted: {failure}"
+
+    def answer(batch: list[list[str]]) -> list[Answer]:
+        if count or n > 1:
+            return [answer_one(words) for words in batch]
+        return [trees([parse]) for parse in parser.best_of_each(batch)]
+
+    answers = in_batches(answer, sentences, jobs, size=1 if n > 1 else 16)
+    shown = progress(zip(sentences, answers), "Parsing", "sentence", len(sentences))
+    for line_number, (words, (text, problem)) in enumerate(shown, 1):
+        if words and problem:
+            log.warning("Line %d %s.", line_number, problem)
+        yield text if words else "\n"
+
+
 @without_nltk()
 def rules(options: Options) -> None:
     """Write the rules and probabilities of trees in JSON, for COMP4650's first question."""
     import json
 
-    from cky_course.grammar.json_rules import rules_from_lists
+    from cky_course.grammar.counts import rules_from_lists
 
     found = rules_from_lists(
         read_json(options.trees, options.encoding), display_name(options.trees)

@@ -5,8 +5,14 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 
-from cky_course.corpora.cache import MissingCorpus, fetch, missing_files
-from cky_course.corpora.catalogue import ALIASES, CORPORA, corpus_name
+from cky_course.corpora.cache import (
+    ALIASES,
+    CORPORA,
+    MissingCorpus,
+    corpus_name,
+    fetch,
+    missing_files,
+)
 from cky_course.files import TREE_SUFFIXES, InputError, PathLike, decode, files_in
 
 SPLIT_NAMES = {"train": "train", "dev": "dev", "test": "test", "devtest": "test"}

@@ -1,13 +1,16 @@
-"""Counting the rules and the tagged words in trees."""
+"""Counting the rules and the tagged words in trees, and turning counts into probabilities."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
 
 from cky_course.files import InputError
 from cky_course.grammar.lexicon import Lexicon, TagTable
 from cky_course.grammar.pcfg import Grammar, Rule, relative_frequencies
+from cky_course.trees.read import MAX_DEPTH
 from cky_course.trees.tree import ROOT, Tree, is_tag, subtrees
 
+T = TypeVar("T")
 Tokens = Counter[tuple[str, str, bool]]  # (word, tag, is it the first word?) -> count
 
 
@@ -49,3 +52,44 @@ def by_word(tokens: Tokens) -> TagTable:
         tags = counts.setdefault(word, {})
         tags[tag] = tags.get(tag, 0) + count
     return counts
+
+
+def interpolate(
+    counts: Mapping[T, float], prior: Mapping[T, float], weight: float
+) -> dict[T, float]:
+    """Relative frequencies after adding `weight` imaginary events drawn from the prior.
+
+    All the smoothing is made of this one step.
+    """
+    total = sum(counts.values()) + (weight if prior else 0)
+    shares = {event: weight * p / total for event, p in prior.items()}
+    for event, count in counts.items():
+        shares[event] = shares.get(event, 0.0) + count / total
+    return shares
+
+
+def rules_from_lists(trees: Any, source: str = "the input") -> list[tuple[str, list[str], float]]:
+    """COMP4650's PCFG of trees written as nested lists, where words are children like any other."""
+    if not isinstance(trees, list):
+        raise InputError(f"{source} should be a list of trees")
+    counts: Counter[tuple[str, ...]] = Counter()
+    for number, tree in enumerate(trees, 1):
+        level, depth = [tree], 0
+        while level:
+            if (depth := depth + 1) > MAX_DEPTH:
+                raise InputError(f"{source}: tree {number} is over {MAX_DEPTH:,} levels deep")
+            for node in level:
+                if not (isinstance(node, list) and node and isinstance(node[0], str)):
+                    found = "a list with no label" if isinstance(node, list) else repr(node)[:40]
+                    raise InputError(f"{source}: tree {number} has {found} for [label, child, ...]")
+            below = [child for node in level for child in node if not isinstance(child, str)]
+            counts.update(tuple(map(_name, node)) for node in level)
+            level = below
+    rules = relative_frequencies({Rule(names[0], names[1:]): n for names, n in counts.items()})
+    return [(parent, list(children), p) for (parent, children), p in rules.items()]
+
+
+def _name(child: Any) -> str:
+    """A word, or a phrase's label. Anything else is reported on the next level down."""
+    name = child[0] if isinstance(child, list) and child else child
+    return name if isinstance(name, str) else ""

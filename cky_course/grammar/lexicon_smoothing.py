@@ -4,9 +4,8 @@ from collections import defaultdict
 from functools import cache
 from typing import Any
 
-from cky_course.grammar.counts import Tokens, by_word
+from cky_course.grammar.counts import Tokens, by_word, interpolate
 from cky_course.grammar.lexicon import Lexicon, TagTable, regroup
-from cky_course.grammar.shares import interpolate
 from cky_course.grammar.signatures import UNKNOWN, signatures
 from cky_course.trees.binarise import ANNOTATION, MARK
 from cky_course.trees.marks import ALONE

@@ -1,14 +1,15 @@
-"""Reading grammar and lexicon files."""
+"""From grammars as people write them, in files, strings or NLTK's classes, to a Grammar."""
 
-from collections import defaultdict
+import logging
+from collections import Counter, defaultdict
+from typing import Any
 
 from cky_course.files import InputError, PathLike, display_name, fields, read_text
 from cky_course.grammar.lexicon import Lexicon, TagTable, regroup
 from cky_course.grammar.lexicon_smoothing import with_unknown_words
-from cky_course.grammar.pcfg import Grammar
-from cky_course.grammar.productions import Production, assemble
-from cky_course.grammar.syntax import MAX_COUNT, number, scan_rules, with_words
-from cky_course.trees.binarise import original_label
+from cky_course.grammar.pcfg import Grammar, Rule
+from cky_course.grammar.syntax import MAX_COUNT, Production, Word, number, scan_rules, with_words
+from cky_course.trees.binarise import REST, original_label
 from cky_course.trees.tokenise import escape_brackets
 
 
@@ -38,6 +39,19 @@ def grammar_from_string(text: str, start: str | None = None) -> Grammar:
     """A grammar typed in NLTK's syntax or with `=>`, with or without probabilities."""
     rules, named_start = scan_rules(text, "the grammar", has_lexicon=False)
     return _grammar(rules, Lexicon({}), start or named_start)
+
+
+def grammar_from_nltk(grammar: Any) -> Grammar:
+    """An `nltk.PCFG` or `nltk.CFG` as a Grammar."""
+    productions = [
+        Production(
+            str(rule.lhs()),
+            tuple(Word(x) if isinstance(x, str) else str(x) for x in rule.rhs()),
+            rule.prob() if hasattr(rule, "prob") else None,
+        )
+        for rule in grammar.productions()
+    ]
+    return assemble(productions, Lexicon({}), str(grammar.start()))
 
 
 def scan_lexicon(text: str, source: str) -> Lexicon:
@@ -96,3 +110,51 @@ def _with_tags(lexicon: Lexicon, wanted: set[str]) -> Lexicon:
         for word, tags in lexicon.entries.items()
     }
     return Lexicon(entries, lexicon.counts)
+
+
+def assemble(productions: list[Production], lexicon: Lexicon, start: str) -> Grammar:
+    """`A => word` joins the lexicon. A word in a longer rule gets a tag that trees do not show."""
+    rules, counts = {}, {}
+    entries = dict(lexicon.entries)
+
+    def add_word(word: Word, tag: str, probability: float) -> str:
+        if " " in word.text:
+            raise InputError(f"{place}: a word cannot hold a space; quote each word")
+        spelling = escape_brackets(word.text)
+        entries[spelling] = entries.get(spelling, {}) | {tag: probability}
+        return tag
+
+    def symbol(child: str | Word) -> str:
+        if isinstance(child, str):
+            return child
+        return add_word(child, f"{REST}{escape_brackets(child.text)}>", 1.0)
+
+    seen = set()
+    for parent, children, probability, count, place in _with_probabilities(productions):
+        if probability is None:
+            raise InputError(f"{place}: this rule has no probability, but others have")
+        if (parent, children) in seen:
+            raise InputError(f"{place}: this rule for {parent} is given twice")
+        seen.add((parent, children))
+        if len(children) == 1 and isinstance(children[0], Word):
+            add_word(children[0], parent, probability)
+            continue
+        rule = Rule(parent, tuple(map(symbol, children)))
+        rules[rule] = probability
+        if count:
+            counts[rule] = count
+    has_own_words = entries != lexicon.entries
+    grammar = Grammar(rules, Lexicon(entries) if has_own_words else lexicon, start, counts)
+    # Textbooks print such grammars, so they are usable. A lexicon file has its own totals.
+    if not lexicon.entries and (overweight := grammar.overweight()):
+        logging.getLogger("cky_course").warning("Using them as they are, but %s.", overweight)
+    return grammar
+
+
+def _with_probabilities(productions: list[Production]) -> list[Production]:
+    """If none is given, each symbol's distinct rules are equally likely."""
+    if any(rule.probability is not None for rule in productions):
+        return productions
+    distinct = {rule[:2]: rule for rule in productions}
+    rivals = Counter(parent for parent, _ in distinct)
+    return [rule._replace(probability=1 / rivals[rule.parent]) for rule in distinct.values()]

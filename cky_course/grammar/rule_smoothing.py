@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
+from cky_course.grammar.counts import interpolate
 from cky_course.grammar.lexicon import regroup
 from cky_course.grammar.pcfg import Rule, parent_totals
-from cky_course.grammar.shares import interpolate
 from cky_course.trees.binarise import MARK, REST, Symbol, lineage, parts, unmarked
 
 Weights = dict[Rule, float]  # in proportion to probabilities, among the rules of one parent

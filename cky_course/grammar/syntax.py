@@ -7,10 +7,9 @@ NP -> DT NN [0.4] | 'we' [0.6]      NLTK's, but a symbol may be anything without
 import re
 import sys
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from cky_course.files import InputError, fields
-from cky_course.grammar.productions import Production, Word
 
 ARROWS = ("=>", "⇒")
 QUOTES = ("''", '""', "‘’", "“”")  # the curly ones come with text pasted from slides
@@ -21,6 +20,18 @@ _NLTK_RULE = re.compile(r"\s*(\S+?)\s*(?:-+>|→)(.*)", re.ASCII)
 _NLTK_TOKEN = re.compile(
     r"""'(?!'\s)[^']+'|"[^"]+"|\[[^]]*]|\||\#.*|(?:[|^~]<\S*>|[^\s|[])+|\[""", re.ASCII
 )
+
+
+class Word(NamedTuple):
+    text: str
+
+
+class Production(NamedTuple):
+    parent: str
+    children: tuple[str | Word, ...]
+    probability: float | None = None
+    times_seen: float = 0
+    place: str = "the grammar"  # for messages
 
 
 def number(text: str, place: str, most: float = MAX_PROBABILITY) -> float:

@@ -9,13 +9,15 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from cky_course.cky.base import NoParse, Parse, Parser
 from cky_course.cky.parser import CKYParser
 from cky_course.compiled import Array
-from cky_course.grammar.pcfg import Grammar, relative_frequencies
+from cky_course.files import PathLike
+from cky_course.grammar.pcfg import Grammar, Rule, relative_frequencies
 from cky_course.grammar.rule_smoothing import glue_rules
 from cky_course.latent.coarse import CoarsePass
 from cky_course.latent.forest import (
@@ -26,10 +28,12 @@ from cky_course.latent.forest import (
     inside_scores,
     renumbered,
 )
-from cky_course.latent.skeleton import NO_ITEM, ROOT_ITEM, LatentGrammar, Skeleton
+from cky_course.latent.skeleton import NO_ITEM, ROOT_ITEM, LatentGrammar, Skeleton, latent_grammar
+from cky_course.models import ModelFormat
 
 # (beam for step 1, least posterior for step 2): first the usual, and then one that is looser.
 PRUNINGS = ((11.0, 1e-4), (22.0, 0.0))
+FORMAT = ModelFormat("cky-course latent parser", 1, "train --latent")
 
 
 class LatentParser(Parser):
@@ -73,3 +77,30 @@ class LatentParser(Parser):
         with np.errstate(divide="ignore"):
             votes = np.log([inside_outside(g, edges).posterior for g in self.grammars]).sum(axis=0)
         return renumbered(best_tree(edges, votes))
+
+
+def save_latent_parser(parser: LatentParser, path: PathLike) -> None:
+    plain, grammars = parser.skeleton.grammar, [parser.guide, *parser.grammars]
+    about = {
+        "rules": [[*rule, count] for rule, count in plain.counts.items()],
+        "words": plain.lexicon.counts,
+        "sizes": [dict(zip(parser.skeleton.symbols, g.sizes.tolist())) for g in grammars],
+    }
+    FORMAT.save(path, about, {f"weights_{i}": g.weights for i, g in enumerate(grammars)})
+
+
+def load_latent_parser(path: PathLike) -> LatentParser:
+    return FORMAT.load(path, _parser)
+
+
+def _parser(about: dict[str, Any], arrays: dict[str, Array]) -> LatentParser:
+    rules = {Rule(parent, tuple(children)): count for parent, children, count in about["rules"]}
+    skeleton, grammars = Skeleton(rules, about["words"]), []
+    if len(about["sizes"]) < 2 or not skeleton.probabilities.min() > 0:
+        raise ValueError(rules)
+    for i, by_name in enumerate(about["sizes"]):
+        sizes = np.array([*(by_name[symbol] for symbol in skeleton.symbols), 1], np.int64)
+        grammars.append(g := latent_grammar(skeleton.rules, sizes, arrays[f"weights_{i}"]))
+        if sizes.min() < 1 or g.weights.shape != (g.start[-1],):  # the kernels check no index
+            raise ValueError(i)
+    return LatentParser(skeleton, grammars[0], grammars[1:])

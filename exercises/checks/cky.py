@@ -21,6 +21,7 @@ from cky_course.trees.treebank import Treebank, load_treebank
 # What would do the student's work. `estimate_grammar`, `tags_for` and `Tree` are theirs to use.
 REFERENCES = (
     "cky_course.cky",
+    "cky_course.cli.grammars.answer_lines",
     "cky_course.evaluation.experiment",
     "cky_course.grammar.cnf",
     "cky_course.grammar.learn.Recipe",

@@ -13,9 +13,9 @@ from cky_course.grammar.pcfg import Grammar, Rule, relative_frequencies
 from cky_course.grammar.write import lexicon_text, rules_text
 
 REFERENCES = (
+    "cky_course.cli.grammars.train_files",
     "cky_course.grammar.cnf",
     "cky_course.grammar.semiring",
-    "cky_course.grammar.treebank_files",
     "cky_course.grammar.write",
     "cky_course.widgets",
     "nltk.grammar.CFG.chomsky_normal_form",

@@ -15,13 +15,13 @@ from cky_course.cky.parser import CKYParser
 from cky_course.files import InputError
 from cky_course.grading.cases import PASSED, Case, Verdict, mismatch, same_tree
 from cky_course.grading.student_grammars import grammar_from_data, parses_of
-from cky_course.grammar.shares import interpolate
+from cky_course.grammar.counts import interpolate
 from cky_course.grammar.signatures import signatures
 from cky_course.trees.binarise import binarise
 from cky_course.trees.treebank import Treebank
 
 REFERENCES = (
-    *(f"cky_course.grammar.{name}" for name in ("counts", "learn", "shares", "signatures")),
+    *(f"cky_course.grammar.{name}" for name in ("counts", "learn", "signatures")),
     "cky_course.grammar.lexicon_smoothing",
     "cky_course.grammar.rule_smoothing",
     "cky_course.latent",

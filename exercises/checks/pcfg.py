@@ -10,14 +10,13 @@ from typing import Any
 from nltk import Tree
 
 from cky_course.grading.cases import PASSED, Case, Verdict, mismatch
-from cky_course.grammar.json_rules import rules_from_lists
+from cky_course.grammar.counts import rules_from_lists
 from cky_course.grammar.pcfg import Rule, relative_frequencies
 
 REFERENCES = (
     "cky_course.cky",
     "cky_course.cli.grammars",
     "cky_course.grammar.counts",
-    "cky_course.grammar.json_rules",
     "cky_course.grammar.learn",
     "cky_course.grammar.pcfg.parent_totals",
     "cky_course.grammar.pcfg.relative_frequencies",

@@ -12,7 +12,7 @@ from pathlib import Path
 from nltk import ViterbiParser
 
 from cky_course import CKYParser, learn_grammar, load_grammar, load_treebank
-from cky_course.cky.lines import answer_lines
+from cky_course.cli.grammars import answer_lines
 from cky_course.files import fields
 from tests.benchmarks.timing import best_seconds
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from cky_course.corpora.catalogue import SAMPLE
+from cky_course.corpora.cache import SAMPLE
 from cky_course.dependency.conll import scan_conll
 
 CONLLU = (

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from cky_course import parseval, read_trees, trees_from_string
-from cky_course.corpora.catalogue import SAMPLE
+from cky_course.corpora.cache import SAMPLE
 
 TREES = """( (S (NP-SBJ (NN dog)) (VP (VB see) (NP (NN cat)) (NP (DT a) (NN dog)))) )
 ( (S (NP-SBJ (-NONE- *))

@@ -12,7 +12,7 @@ import pytest
 
 from cky_course import InputError, load_treebank
 from cky_course.corpora import cache
-from cky_course.corpora.catalogue import BUNDLED, CORPORA, Download, downloads
+from cky_course.corpora.cache import BUNDLED, CORPORA, Download, downloads
 
 TOY = BUNDLED["toy"]
 

@@ -5,7 +5,7 @@ import nbformat
 import pytest
 
 from checks.pcfg import CLAUSE, LIST, QUESTIONS
-from cky_course.grammar.json_rules import rules_from_lists
+from cky_course.grammar.counts import rules_from_lists
 from tests.grading.notebooks import ROOT, answers, checker, slip_test
 
 SOLUTION = ROOT / "solutions" / "02-pcfg-exercise.ipynb"

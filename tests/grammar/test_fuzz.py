@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cky_course import CKYParser, InputError, grammar_from_string, load_grammar
-from cky_course.grammar.json_rules import rules_from_lists
+from cky_course.grammar.counts import rules_from_lists
 from cky_course.trees.tree import words_of
 
 QUICK = settings(max_examples=50, derandomize=True, database=None, deadline=None)

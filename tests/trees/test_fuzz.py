@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cky_course import InputError, indented, normalise, one_line
+from cky_course.cli.grammars import train_files
 from cky_course.grammar.learn import RECIPES
-from cky_course.grammar.treebank_files import train_files
 from cky_course.trees.read import scan_trees
 from cky_course.trees.tree import words_of
 

@@ -4,7 +4,7 @@ import pytest
 from nltk import Tree
 
 from cky_course import InputError, indented, normalise, one_line, read_trees, trees_from_string
-from cky_course.corpora.catalogue import SAMPLE
+from cky_course.corpora.cache import SAMPLE
 from cky_course.trees.binarise import binarise, unbinarise
 from cky_course.trees.tree import words_of
 

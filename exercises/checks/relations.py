@@ -13,12 +13,12 @@ from typing import Any
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from cky_course.dependency.lemmas import Lemmatiser
 from cky_course.dependency.training import train_dependency_parser
 from cky_course.dependency.treebank import load_dependencies
 from cky_course.files import InputError
 from cky_course.grading.cases import PASSED, Case, Verdict, mismatch
 from cky_course.relations.data import UNRELATED, Record, RelationData, load_relations, token_columns
+from cky_course.relations.lemmas import Lemmatiser
 from cky_course.relations.pairs import HEADER, Pair, key_of, pairs_csv, scan_pairs, score_pairs
 from cky_course.relations.sentences import NATIONALITY, PERSON, PLACE
 

@@ -11,12 +11,12 @@ from cky_course import (
     score_pairs,
     train_extractor,
 )
-from cky_course.dependency.lemmas import Lemmatiser
 from cky_course.display.relations import mistakes_html, pair_scores_table
 from cky_course.relations.analysis import ablation, baselines, mistakes
 from cky_course.relations.candidates import training_examples, true_pairs
 from cky_course.relations.countries import Countries
 from cky_course.relations.extractor import pool
+from cky_course.relations.lemmas import Lemmatiser
 from cky_course.relations.pairs import pairs_csv, scan_pairs
 from cky_course.relations.sentences import NATIONALITY, sentences_from
 from cky_course.relations.validation import assign_folds

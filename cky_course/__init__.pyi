@@ -11,8 +11,8 @@ from .dependency.conll import conll_text as conll_text
 from .dependency.conll import read_conll as read_conll
 from .dependency.diagnosis import replay as replay
 from .dependency.from_trees import to_dependencies as to_dependencies
-from .dependency.model_file import load_dependency_parser as load_dependency_parser
-from .dependency.model_file import save_dependency_parser as save_dependency_parser
+from .dependency.parser import load_dependency_parser as load_dependency_parser
+from .dependency.parser import save_dependency_parser as save_dependency_parser
 from .dependency.training import train_dependency_parser as train_dependency_parser
 from .dependency.tree import DependencyTree as DependencyTree
 from .dependency.treebank import load_dependencies as load_dependencies

@@ -38,7 +38,7 @@ def train(options: Options) -> None:
     from zipfile import is_zipfile
 
     from cky_course.dependency.conll import read_conll
-    from cky_course.dependency.model_file import save_dependency_parser
+    from cky_course.dependency.parser import save_dependency_parser
     from cky_course.dependency.training import EPOCHS, train_dependency_parser
 
     model = Path(options.model)
@@ -55,7 +55,7 @@ def parse(options: Options) -> None:
     """Parse CoNLL, or a sentence of tokens on each line, and print CoNLL."""
     from cky_course.cli.dep_inputs import scan_sentences
     from cky_course.dependency.conll import conll_text
-    from cky_course.dependency.model_file import load_dependency_parser
+    from cky_course.dependency.parser import load_dependency_parser
 
     parser = load_dependency_parser(options.model)
     found = (x for text, name in _texts(options, ".txt") for x in scan_sentences(text, name))

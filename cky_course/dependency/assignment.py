@@ -5,22 +5,8 @@ from typing import Any
 
 from cky_course.dependency import transitions
 from cky_course.dependency.oracles import static_oracle
-from cky_course.dependency.transitions import (
-    LEFT,
-    MOVE_NAMES,
-    NOBODY,
-    REDUCE,
-    RIGHT,
-    ROOT,
-    SHIFT,
-    Pile,
-    arc_of,
-    contents,
-    first_state,
-    height,
-    is_legal,
-    peek,
-)
+from cky_course.dependency.stacks import NOBODY, Stack, contents, height, peek, pop, push
+from cky_course.dependency.transitions import LEFT, MOVE_NAMES, REDUCE, RIGHT, ROOT, SHIFT, arc_of
 from cky_course.files import InputError
 
 ROOT_WORD = "[ROOT]"
@@ -28,17 +14,22 @@ Arc = Sequence[Any]  # (head, dependent), or (head, dependent, label)
 
 
 class DepContext:
-    """The stack, the buffer and the arcs so far. A word's id is its position; the root's is 0."""
+    """The stack, the buffer and the arcs so far. A word's id is its position; the root's is 0.
+
+    >>> DepContext(["we", "eat"])
+    <DepContext: stack ['[ROOT]'], buffer ['we', 'eat'], arcs []>
+    """
 
     def __init__(self, words: Iterable[str]) -> None:
         self.words = [ROOT_WORD, *words]
-        self.state = first_state(len(self.words) - 1)
+        self.state = transitions.first_state(len(self.words) - 1)
         self.labels: dict[int, str] = {}  # by dependent
         self._arcs: list[tuple[int, int]] = []
 
     def __repr__(self) -> str:
-        stack, buffer = ([self.words[i] for i in contents(pile)] for pile in self.state[:2])
-        return f"<DepContext: stack {stack[::-1]}, buffer {buffer}, arcs {self._arcs}>"
+        stack = [self.words[i] for i in contents(self.state.stack)]
+        buffer = [self.words[i] for i in reversed(contents(self.state.buffer))]
+        return f"<DepContext: stack {stack}, buffer {buffer}, arcs {self._arcs}>"
 
     def root_id(self) -> int:
         return ROOT
@@ -50,7 +41,7 @@ class DepContext:
         return peek(_not_empty(self.state.buffer, "buffer"))
 
     def pop_buffer(self) -> int:
-        return transitions.pop(_not_empty(self.state.buffer, "buffer"))
+        return pop(_not_empty(self.state.buffer, "buffer"))
 
     def is_buffer_empty(self) -> bool:
         return height(self.state.buffer) == 0
@@ -61,10 +52,10 @@ class DepContext:
     def push_stack(self, word_id: int) -> None:
         if height(self.state.stack) == len(self.words):
             raise IndexError("the stack is full: has a word been pushed twice?")
-        transitions.push(self.state.stack, self._checked(word_id))
+        push(self.state.stack, self._checked(word_id))
 
     def pop_stack(self) -> int:
-        return transitions.pop(_not_empty(self.state.stack, "stack"))
+        return pop(_not_empty(self.state.stack, "stack"))
 
     def is_stack_empty(self) -> bool:
         return height(self.state.stack) == 0
@@ -88,10 +79,10 @@ class DepContext:
         return word_id
 
 
-def _not_empty(pile: Pile, name: str) -> Pile:
-    if not height(pile):
+def _not_empty(words: Stack, name: str) -> Stack:
+    if not height(words):
         raise IndexError(f"the {name} is empty")
-    return pile
+    return words
 
 
 class RuleSet(frozenset[tuple[str, str]]):
@@ -103,7 +94,12 @@ class RuleSet(frozenset[tuple[str, str]]):
 
 
 class DepParser:
-    """The four transitions. Each says whether it applied. With `rules` None, any arc is allowed."""
+    """The four transitions. Each says whether it applied. With `rules` None, any arc is allowed.
+
+    >>> parser = DepParser([("eat", "we")], ["we", "eat"])
+    >>> parser.right_arc(), parser.shift(), parser.left_arc()
+    (False, True, True)
+    """
 
     def __init__(self, rules: Iterable[Sequence[str]] | None, words: Iterable[str]) -> None:
         self.rules = None if rules is None else RuleSet.of(rules)
@@ -126,7 +122,7 @@ class DepParser:
 
     def try_move(self, move: int, label: str | None = None) -> bool:
         ctx = self.ctx
-        if not is_legal(ctx.state, move):
+        if not transitions.is_legal(ctx.state, move):
             return False
         if move in (LEFT, RIGHT):
             head, dependent = arc_of(ctx.state, move)
@@ -138,7 +134,11 @@ class DepParser:
 
 
 def parse(parser: DepParser) -> bool:
-    """Make the first transition that applies, until none does. True if every word was read."""
+    """Make the first transition that applies, until none does. True if every word was read.
+
+    >>> parse(DepParser([("eat", "we"), ("[ROOT]", "eat")], ["we", "eat"]))
+    True
+    """
     while parser.left_arc() or parser.right_arc() or parser.reduce() or parser.shift():
         pass
     return parser.ctx.is_buffer_empty()
@@ -149,6 +149,9 @@ def parse_gold(parser: DepParser, arcs: Iterable[Arc]) -> tuple[list[str], list[
 
     An arc with a label gives an action such as "left:nsubj". Where the rules forbid a gold arc, the
     parser shifts, so that it always gets to the end.
+
+    >>> parse_gold(DepParser(None, ["we", "eat"]), [(2, 1), (0, 2)])[0]
+    ['shift', 'left', 'right']
     """
     ctx, arcs = parser.ctx, list(arcs)
     gold = gold_heads(arcs, len(ctx.words) - 1)

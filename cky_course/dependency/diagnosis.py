@@ -7,7 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from cky_course.dependency.assignment import Arc, DepParser, gold_heads, parse_gold
-from cky_course.dependency.transitions import NOBODY, ROOT
+from cky_course.dependency.stacks import NOBODY
+from cky_course.dependency.transitions import ROOT
 from cky_course.dependency.tree import cycles
 
 SHOWN = 3
@@ -22,6 +23,11 @@ class Replay(NamedTuple):
 def replay(
     words: Sequence[str], arcs: Sequence[Arc], rules: Iterable[Sequence[str]] | None = None
 ) -> Replay:
+    """Follow the static oracle, and say why if it does not rebuild the arcs.
+
+    >>> replay(["we", "eat"], [(2, 1), (0, 2)], rules=[("[ROOT]", "eat")]).reasons
+    ['missing rule: eat -> we']
+    """
     parser = DepParser(rules, words)
     actions, _ = parse_gold(parser, arcs)
     pairs = sorted({(int(arc[0]), int(arc[1])) for arc in arcs})
@@ -41,8 +47,10 @@ def _reasons(parser: DepParser, arcs: list[tuple[int, int]]) -> Iterator[str]:
         return f"{name(arc[0])} -> {name(arc[1])}"
 
     for word, n_heads in Counter(dependent for _, dependent in arcs).items():
-        if n_heads > (word != ROOT):
-            yield f"not a tree: {name(word)} has {'a head' if word == ROOT else 'several heads'}"
+        if word == ROOT:
+            yield f"not a tree: {name(word)} has a head"
+        elif n_heads > 1:
+            yield f"not a tree: {name(word)} has several heads"
     for word in islice(cycles(gold[1:]), 1):
         yield f"not a tree: {name(word)} is its own ancestor"
     for head, dependent in arcs:

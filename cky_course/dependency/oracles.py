@@ -1,49 +1,49 @@
 """Which move leads to the gold tree (Goldberg and Nivre 2012). `gold[word]` is its true head."""
 
-from typing import Any
-
-from cky_course.dependency.transitions import (
-    LEFT,
-    NOBODY,
-    REDUCE,
-    RIGHT,
-    SHIFT,
-    State,
-    height,
-    peek,
-)
+from cky_course.dependency.stacks import NOBODY, Stack, height, holds, peek
+from cky_course.dependency.transitions import LEFT, REDUCE, RIGHT, SHIFT, State
 
 
-def static_oracle(s: State, gold: Any) -> int:
+def static_oracle(state: State, gold: list[int]) -> int:
     """One right move, provided that every move so far was right."""
-    top, front = peek(s.stack), peek(s.buffer)
+    top, front = peek(state.stack), peek(state.buffer)
     if gold[top] == front:
         return LEFT
     if gold[front] == top:
         return RIGHT
-    if s.heads[top] != NOBODY:
-        for word in range(top):
-            if gold[front] == word or gold[word] == front:  # the top is in the way
+    if state.heads[top] != NOBODY:
+        for earlier in range(top):
+            if gold[front] == earlier or gold[earlier] == front:  # the top is in the way
                 return REDUCE
     return SHIFT
 
 
-def cost(s: State, move: int, gold: Any) -> int:
-    """The dynamic oracle: how many gold arcs, still possible now, a legal move would rule out."""
-    top, front, lost = peek(s.stack), peek(s.buffer), 0
-    if move in (LEFT, REDUCE):
-        # The top leaves the stack, and will never meet the words of the buffer.
-        for depth in range(height(s.buffer)):
-            word = peek(s.buffer, depth)
-            lost += gold[word] == top
-            lost += move == LEFT and gold[top] == word and word != front
-    else:
-        # The front joins the stack, where it will never meet the words below it.
-        for depth in range(height(s.stack)):
-            word = peek(s.stack, depth)
-            lost += gold[word] == front and s.heads[word] == NOBODY
-            lost += gold[front] == word and not (move == RIGHT and word == top)
-        if move == RIGHT:  # it gets its head now, so it cannot have one from the buffer
-            for depth in range(height(s.buffer)):
-                lost += gold[front] == peek(s.buffer, depth)
-    return lost
+def cost(state: State, move: int, gold: list[int]) -> int:
+    """The dynamic oracle: how many gold arcs, still possible now, a legal move would rule out.
+
+    Arcs join the top and the front. So a word that leaves the stack loses its arcs with the buffer,
+    and a word that joins the stack loses its arcs with the words under it.
+    """
+    stack, buffer = state.stack, state.buffer
+    top, front = peek(stack), peek(buffer)
+    if move == LEFT:  # the top leaves, and its true head may have been further on
+        loses_head = gold[top] != front and holds(buffer, gold[top])
+        return int(loses_head) + waiting_for(top, buffer, state, gold)
+    if move == REDUCE:  # the top leaves, and already has a head
+        return waiting_for(top, buffer, state, gold)
+    if move == RIGHT:  # the front joins, and can have no other head from either side
+        head = gold[front]
+        loses_head = head != top and (holds(stack, head) or holds(buffer, head))
+    else:  # SHIFT: the front joins, and can still have a head from the buffer
+        loses_head = holds(stack, gold[front])
+    return int(loses_head) + waiting_for(front, stack, state, gold)
+
+
+def waiting_for(head: int, words: Stack, state: State, gold: list[int]) -> int:
+    """How many of the words are gold dependents of `head`, and have no head yet."""
+    count = 0
+    for depth in range(height(words)):
+        word = peek(words, depth)
+        if gold[word] == head and state.heads[word] == NOBODY:
+            count += 1
+    return count

@@ -1,23 +1,26 @@
-"""A trained dependency parser: a tagger, and two models for the greedy loop."""
+"""A trained dependency parser, which is a tagger and two models, and its file."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from itertools import chain, count
-from zlib import crc32
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
-from cky_course.dependency.features import new_workspace
-from cky_course.dependency.greedy import PARSE, Corpus, Model, run
+from cky_course.compiled import Array
+from cky_course.dependency.arrays import TAG_COLUMNS, encode, new_workspace
+from cky_course.dependency.greedy import PARSE, Model, run
+from cky_course.dependency.perceptron import MAX_CLASSES, ROW, check_classes, trained
 from cky_course.dependency.tagger import Tagger
 from cky_course.dependency.tree import MISSING, DependencyTree
+from cky_course.files import PathLike
+from cky_course.models import ModelFormat
 from cky_course.trees.tokenise import split_words
 
-Sentence = str | Sequence[str] | DependencyTree
-TAG_COLUMNS = ("coarse_tags", "tags")
+Parsable = str | Sequence[str] | DependencyTree  # text, words, or words with their tags
 COLUMNS = (*TAG_COLUMNS, "lemmas", "features")
+FORMAT = ModelFormat("cky-course dependency parser", 1, "dep train")
+MODELS = ("full", "light")
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,10 +35,10 @@ class DependencyParser:
     def __repr__(self) -> str:
         return f"<DependencyParser: {len(self.labels)} labels, {len(self.tagger.pairs)} tags>"
 
-    def parse_one(self, sentence: Sentence, retag: bool = False) -> DependencyTree:
+    def parse_one(self, sentence: Parsable, retag: bool = False) -> DependencyTree:
         return self.parse_all([sentence], retag)[0]
 
-    def parse_all(self, sentences: Iterable[Sentence], retag: bool = False) -> list[DependencyTree]:
+    def parse_all(self, sentences: Iterable[Parsable], retag: bool = False) -> list[DependencyTree]:
         """A tree for each sentence. Tags that are missing, or all with `retag`, are predicted."""
         trees = [_as_tree(sentence) for sentence in sentences]
         lacking = [
@@ -56,45 +59,13 @@ class DependencyParser:
         if not trees:
             return
         corpus = encode(trees, self.columns, self.morphology, is_full)
-        space = new_workspace(max(map(len, trees)))
-        run(self.full if is_full else self.light, space, corpus, np.arange(len(trees)), PARSE)
+        space, teacher = new_workspace(max(map(len, trees)), len(self.labels))
+        model = self.full if is_full else self.light
+        run(model, space, teacher, corpus, np.arange(len(trees)), PARSE)
         heads, labels = corpus.heads.tolist(), [self.labels[n] for n in corpus.labels.tolist()]
         for tree, first in zip(trees, corpus.starts.tolist()):
             rows = slice(first, first + len(tree))
             yield tree.with_arcs(tuple(heads[rows]), tuple(labels[rows]))
-
-
-def encode(
-    trees: Sequence[DependencyTree], columns: Sequence[str], morphology: Sequence[str], full: bool
-) -> Corpus:
-    """The INPUT_COLUMNS as numbers. Without them, spelling stands in for lemma and morphology."""
-    bit = {feature: 1 << place for place, feature in enumerate(morphology)}
-    used = [name for name in columns if full or name in TAG_COLUMNS]
-
-    @cache
-    def code(text: str) -> int:
-        return crc32(text.encode())
-
-    @cache
-    def bits(features: str) -> int:
-        return sum(bit.get(feature, 0) for feature in {*features.split("|")})
-
-    # Most tokens repeat an earlier one in every column, so each kind is encoded only once.
-    kinds: dict[tuple[str, ...], int] = defaultdict(count().__next__)
-    tokens = (zip(tree.words, *[getattr(tree, name) for name in used]) for tree in trees)
-    rows = np.fromiter(map(kinds.__getitem__, chain.from_iterable(tokens)), "i8")
-    values = dict(zip(["words", *used], zip(*kinds)))
-    words = [word.lower() for word in values.get("words", ())]
-    texts = [
-        words,
-        map(str.lower, values.get("lemmas") or [word[:5] for word in words]),
-        *(values.get(name) or [MISSING] * len(words) for name in TAG_COLUMNS),
-        values.get("features") or [word[-2:] for word in words],
-    ]
-    table = [[*map(code, column)] for column in texts]
-    table.append([*map(bits, values.get("features") or [MISSING] * len(words))])
-    starts = np.cumsum([0, *map(len, trees)], dtype="i8")
-    return Corpus(starts, np.array(table, "i8").T.copy()[rows], *np.zeros((2, len(rows)), "i8"))
 
 
 def is_blank(tree: DependencyTree, column: str) -> bool:
@@ -102,9 +73,71 @@ def is_blank(tree: DependencyTree, column: str) -> bool:
     return values.count(MISSING) == len(values)
 
 
-def _as_tree(sentence: Sentence) -> DependencyTree:
+def _as_tree(sentence: Parsable) -> DependencyTree:
     if isinstance(sentence, DependencyTree):
         return sentence
     return DependencyTree.from_words(
         split_words(sentence) if isinstance(sentence, str) else sentence
     )
+
+
+def save_dependency_parser(parser: DependencyParser, path: PathLike) -> None:
+    """Write the parser as plain data, for `load_dependency_parser` and `cky-course dep parse`.
+
+    >>> parser = train_dependency_parser(load_dependencies("sample").test, epochs=1)
+    >>> save_dependency_parser(parser, "sample.model")
+    """
+    about = {
+        **{name: getattr(parser, name) for name in ("columns", "labels", "morphology")},
+        "may_label": parser.full.may_label.tolist(),
+        "one_root": parser.full.one_root,
+        "tag_pairs": parser.tagger.pairs,
+        "usual_tags": parser.tagger.usual,
+    }
+    weights = {"tagger": parser.tagger.weights}
+    for name, model in zip(MODELS, (parser.full, parser.light)):
+        weights |= {f"{name}_moves": model.moves.weights, f"{name}_labels": model.labels.weights}
+    arrays: dict[str, Array] = {}
+    for name, array in weights.items():  # most weights are zero
+        arrays |= {f"{name}_used": np.packbits(array != 0), name: array[array != 0].astype("<i2")}
+    FORMAT.save(path, about, arrays)
+
+
+def load_dependency_parser(path: PathLike) -> DependencyParser:
+    """Read what `save_dependency_parser` or `cky-course dep train` wrote.
+
+    >>> save_dependency_parser(train_dependency_parser(load_dependencies("sample").test), "model")
+    >>> load_dependency_parser("model").parse_one("Dogs bark.").words
+    ('Dogs', 'bark', '.')
+    """
+    return FORMAT.load(path, _parser)
+
+
+def _parser(about: dict[str, Any], arrays: dict[str, Array]) -> DependencyParser:
+    def weights(name: str) -> Array:
+        used = np.unpackbits(arrays[f"{name}_used"]).view(bool)
+        if len(used) < MAX_CLASSES + ROW:  # the compiled code checks no index
+            raise ValueError(name)
+        array = np.zeros(len(used), "i2")
+        array[np.flatnonzero(used)] = arrays[name]
+        return array
+
+    labels, pairs = about["labels"], [(coarse, fine) for coarse, fine in about["tag_pairs"]]
+    check_classes(len(labels), "labels")
+    usual = dict(about["usual_tags"])
+    if {*map(type, chain(labels, about["morphology"], usual.values(), *pairs))} != {str}:
+        raise TypeError(about)
+    may_label = np.array(about["may_label"], bool).reshape(2, len(labels))
+    if not (pairs and may_label.any(axis=1).all() and {*about["columns"]} <= {*COLUMNS}):
+        raise ValueError(about)
+    full, light = (
+        Model(
+            trained(weights(f"{name}_moves")),
+            trained(weights(f"{name}_labels")),
+            may_label,
+            bool(about["one_root"]),
+        )
+        for name in MODELS
+    )
+    tagger = Tagger(weights("tagger"), pairs, usual)
+    return DependencyParser(tagger, full, light, about["columns"], labels, about["morphology"])

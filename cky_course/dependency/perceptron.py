@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cky_course.compiled import Array, in_place, unsigned
-from cky_course.dependency.transitions import NOBODY
 from cky_course.files import InputError
 
+NO_CLASS = -1
 MAX_CLASSES = 4096
 MAX_WEIGHTS = 2**24
 ROW = 4  # features start at multiples of this
@@ -36,13 +36,8 @@ def check_classes(n_classes: int, what: str) -> None:
 
 def untrained(n_weights: int, margin: int, patience: int) -> Perceptron:
     size = min(max(n_weights, 2**16), MAX_WEIGHTS) // 8 * 8 + MAX_CLASSES  # saved as whole bytes
-    arrays = (
-        np.zeros(size, "i2"),
-        np.zeros(size, "f4"),
-        np.zeros(size // ROW, "u1"),
-        np.array([1.0, 0]),
-    )
-    return Perceptron(*arrays, margin, patience)
+    weights, history = np.zeros(size, "i2"), np.zeros(size, "f4")
+    return Perceptron(weights, history, np.zeros(size // ROW, "u1"), np.ones(1), margin, patience)
 
 
 def trained(weights: Array) -> Perceptron:
@@ -94,10 +89,10 @@ def score(weights: Array, features: Array, scores: Array) -> None:
 
 
 @in_place
-def best_of(scores: Array, allowed: Array) -> int:
-    best = NOBODY
+def best_of(scores: Array, allowed: Array, excluded: int = NO_CLASS) -> int:
+    best = NO_CLASS
     for c in range(len(allowed)):
-        if allowed[c] and (best == NOBODY or scores[c] > scores[best]):
+        if allowed[c] and c != excluded and (best == NO_CLASS or scores[c] > scores[best]):
             best = c
     return best
 
@@ -106,7 +101,7 @@ def best_of(scores: Array, allowed: Array) -> int:
 def learn(p: Perceptron, features: Array, scores: Array, right: int, rival: int) -> None:
     """Unless the right class is clearly ahead, move the weights towards it."""
     p.time[0] += 1
-    if rival in (NOBODY, right) or scores[right] > scores[rival] + p.margin:
+    if rival in (NO_CLASS, right) or scores[right] > scores[rival] + p.margin:
         return
     for feature in features:
         if p.mistakes[feature // ROW] < p.patience:

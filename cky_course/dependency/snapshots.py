@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from cky_course.dependency.assignment import DepContext
-from cky_course.dependency.transitions import contents
+from cky_course.dependency.stacks import contents
 
 
 def snapshot(ctx: DepContext) -> dict[str, list[Any]]:
     """As on paper: the stack's top is its last item, and the buffer's front is its first."""
     stack, buffer = contents(ctx.state.stack), contents(ctx.state.buffer)
-    return {"stack": stack[::-1], "buffer": buffer, "arcs": sorted(ctx.get_all_dependencies())}
+    return {"stack": stack, "buffer": buffer[::-1], "arcs": sorted(ctx.get_all_dependencies())}
 
 
 def restore(

@@ -10,10 +10,9 @@ from zlib import crc32
 
 import numpy as np
 
-from cky_course.compiled import Array, in_place
+from cky_course.compiled import Array, compiled, in_place
 from cky_course.dependency import perceptron
-from cky_course.dependency.perceptron import Perceptron, find_features, learn, score
-from cky_course.dependency.transitions import NOBODY
+from cky_course.dependency.perceptron import NO_CLASS, Perceptron, find_features, learn, score
 from cky_course.dependency.tree import DependencyTree
 
 # Chosen on the development part of the English Web Treebank.
@@ -34,7 +33,8 @@ none, 0.w, 0.shape, 0.s1, 0.s2, 0.s3, 0.s4, 0.s5, 0.p1, 0.p2, 0.p3, 0.p4, 0.usua
 0.w 1.usual 2.usual, -1.c 0.usual 1.usual, -2.c -1.c 0.w, 0.w 1.shape, 0.usual 1.w, -1.w 0.usual
 """
 TEMPLATES = perceptron.read_templates(TEXT, FACTS)
-N_COLUMNS = len(COLUMNS)
+N_COLUMNS, N_FACTS = len(COLUMNS), len(FACTS)
+COARSE_TAG, FINE_TAG = COLUMNS.index("c"), COLUMNS.index("p")
 
 
 class Tagger(NamedTuple):
@@ -68,12 +68,7 @@ class Tagger(NamedTuple):
         perceptron.check_classes(len(names), "tags")
         number = {name: i for i, name in enumerate(names)}
         classes = np.array([[number[name] for name in enumerate(pair)] for pair in self.pairs])
-        room = (
-            np.zeros(len(FACTS), "i8"),
-            np.zeros(len(TEMPLATES), "u8"),
-            np.zeros(len(names), "i4"),
-        )
-        tag_words(p, classes, table, places, tags, is_learning, room)
+        tag_words(p, classes, table, places, tags, is_learning)
 
 
 def train_tagger(trees: Sequence[DependencyTree], seed: int, epochs: int = EPOCHS) -> Tagger:
@@ -118,26 +113,22 @@ def _spelling(word: str) -> list[int]:
     return [crc32(text.encode()) for text in (lower, shape_of(word, 2), *affixes)]
 
 
-@in_place
+@compiled
 def tag_words(
-    p: Perceptron,
-    classes: Array,
-    table: Array,
-    places: Array,
-    tags: Array,
-    is_learning: bool,
-    room: tuple[Array, Array, Array],
+    p: Perceptron, classes: Array, table: Array, places: Array, tags: Array, is_learning: bool
 ) -> None:
     """Tag the words at these places in turn, or learn from their tags. Later ones see the guess."""
-    facts, features, scores = room
+    facts, features = np.zeros(N_FACTS, np.int64), np.zeros(len(TEMPLATES), np.uint64)
+    scores = np.zeros(classes.max() + 1, np.int32)
     for word in places:
         for place in range(5):
             for column in range(N_COLUMNS):
                 facts[1 + place * N_COLUMNS + column] = table[word - 2 + place, column]
         find_features(p.weights, TEMPLATES, facts, features)
         score(p.weights, features, scores)
-        guess = best_pair(scores, classes, NOBODY)
-        table[word, -2], table[word, -1] = classes[guess, 0] + 1, classes[guess, 1] + 1
+        guess = best_pair(scores, classes, NO_CLASS)
+        table[word, COARSE_TAG] = classes[guess, 0] + 1  # 0 is for no tag yet
+        table[word, FINE_TAG] = classes[guess, 1] + 1
         if not is_learning:
             tags[word] = guess
         elif len(classes) > 1:
@@ -148,9 +139,9 @@ def tag_words(
 
 @in_place
 def best_pair(scores: Array, classes: Array, excluded: int) -> int:
-    best, most = NOBODY, 0
+    best, most = NO_CLASS, 0
     for pair in range(len(classes)):
         total = scores[classes[pair, 0]] + scores[classes[pair, 1]]
-        if pair != excluded and (best == NOBODY or total > most):
+        if pair != excluded and (best == NO_CLASS or total > most):
             best, most = pair, total
     return best

@@ -19,7 +19,7 @@ MOVE_VIEW = "s0 b0 s1 s2 b1 b2 b3 s0h s0hh s0l s0l2 s0r s0r2 b0l b0l2 s0- s0+ b0
 LABEL_VIEW = "h d hh dl dl2 dr dr2 hl hl2 hr hr2 d- d+"
 PAIR_FACTS = ["none", "distance", "agreement"]  # of the first two words in view
 
-MOVE_TEMPLATES = """
+MOVE_TEXT = """
 s0.w s0.p, s0.w, s0.p, s0.m s0.c, s0.c s0.f, b0.w b0.p, b0.w, b0.p, b0.m b0.c, b0.c b0.f,
 b1.w b1.p, b1.w, b1.p, b2.w, b2.p, s1.m s1.c, s0.w s0.p b0.w b0.p, s0.m s0.c b0.m, s0.m b0.m b0.c,
 s0.w s0.p b0.p, s0.p b0.w b0.p, s0.m b0.c, s0.c b0.m, s0.p b0.p, s0.c b0.c, b0.p b1.p,
@@ -38,7 +38,7 @@ s0.c s0l.w b0.c b0l.w, s0.m b0l.w, s0.m b0l.w b0.c, s0.c b0l.w b0.m, s0.m b0l.l 
 s0.c s0l.w b0.c, s0.c s0r.w b0.c, s0.c b0.c b0l.w b0l2.w, s0-.c s0.c b0.c, s0.c s0+.c b0-.c b0.c,
 s0.c b0-.c b0.c b1.c, s0-.w s0.c b0.c, s0.c b0-.w b0.c, s0.c s0+.w b0.c
 """
-LABEL_TEMPLATES = """
+LABEL_TEXT = """
 d.w, d.m d.c, d.p, d.c d.f, h.m h.c, h.p, h.c d.c, h.p d.p, h.c d.c distance, h.p d.p distance,
 h.m d.c, h.m d.p distance, h.c d.m, h.c d.w distance, h.m d.m, h.c h.f d.c d.f, h.c d.c agreement,
 h.c d.c d.sl, h.p d.p d.sl, h.c d.c d.sr, h.c d.c h.sl, h.p d.c h.sl, h.c d.c h.sr, h.m d.c d.sl,
@@ -52,5 +52,5 @@ def facts_in(view: str) -> list[str]:
     return PAIR_FACTS + [f"{word}.{column}" for word in view.split() for column in COLUMNS]
 
 
-MOVES = read_templates(MOVE_TEMPLATES, facts_in(MOVE_VIEW))
-LABELS = read_templates(LABEL_TEMPLATES, facts_in(LABEL_VIEW))
+MOVE_TEMPLATES = read_templates(MOVE_TEXT, facts_in(MOVE_VIEW))
+LABEL_TEMPLATES = read_templates(LABEL_TEXT, facts_in(LABEL_VIEW))

@@ -1,85 +1,63 @@
-"""The arc-eager transition system (Nivre 2003).
+"""The arc-eager transition system (Nivre 2003). The trained parser compiles it as it stands.
 
-These are plain Python functions, which the trained parser compiles just as they stand.
+A word is its position in the sentence, from 1. The *top* is the last word put on the stack, and the
+*front* is the next word of the buffer. Either is NOBODY if there is none.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-ROOT = 0  # words count from 1
-NOBODY = -1
+from cky_course.dependency.stacks import NOBODY, Stack, new_stack, peek, pop, push
+
+ROOT = 0
 LEFT, RIGHT, REDUCE, SHIFT = range(4)
 MOVE_NAMES = ("left", "right", "reduce", "shift")
 
-# A list or an array, which never changes its length. It holds a height, then that many words.
-Pile = Any
-
 
 class State(NamedTuple):
-    stack: Pile
-    buffer: Pile  # the words still to be read, with the next one on top
-    heads: Any  # each word's head so far, or NOBODY
+    stack: Stack  # the words that have been read, and may still get arcs
+    buffer: Stack  # the words still to be read, with the front on top
+    heads: list[int]  # the arcs so far: `heads[word]` is the word's head, or NOBODY
 
 
-def first_state(n_words: int, root_last: bool = False) -> State:
-    s = State([0] * (n_words + 2), [0] * (n_words + 2), [NOBODY] * (n_words + 1))
-    start(s, n_words, root_last)
-    return s
+def first_state(n_words: int) -> State:
+    """The root is on the stack, every word is in the buffer, and there are no arcs."""
+    room = n_words + 1
+    last_to_first = list(range(n_words, 0, -1))
+    return State(new_stack([ROOT], room), new_stack(last_to_first, room), [NOBODY] * room)
 
 
-def start(s: State, n_words: int, root_last: bool) -> None:
-    """The root starts on the stack, as in textbooks, or else waits behind the last word."""
-    s.stack[0] = s.buffer[0] = 0
-    push(s.buffer if root_last else s.stack, ROOT)
-    for word in range(n_words, 0, -1):
-        push(s.buffer, word)
-    for word in range(n_words + 1):
-        s.heads[word] = NOBODY
-
-
-def is_legal(s: State, move: int) -> bool:
-    top, front = peek(s.stack), peek(s.buffer)
-    if move == SHIFT:
-        return front not in (NOBODY, ROOT)
+def is_legal(state: State, move: int) -> bool:
+    top, front = peek(state.stack), peek(state.buffer)
+    if move == LEFT:
+        return front != NOBODY and needs_head(state, top)
+    if move == RIGHT:
+        return top != NOBODY and needs_head(state, front)
     if move == REDUCE:
-        return top != NOBODY and s.heads[top] != NOBODY
-    head, dependent = arc_of(s, move)
-    return head != NOBODY and dependent not in (NOBODY, ROOT) and s.heads[dependent] == NOBODY
+        return top != NOBODY and state.heads[top] != NOBODY
+    return front not in (NOBODY, ROOT)  # SHIFT. The trained parser keeps the root in the buffer
 
 
-def arc_of(s: State, move: int) -> tuple[int, int]:
+def needs_head(state: State, word: int) -> bool:
+    """The root never gets a head, and no word gets two."""
+    return word not in (NOBODY, ROOT) and state.heads[word] == NOBODY
+
+
+def apply(state: State, move: int) -> None:
+    """Change the state by a legal move."""
+    top, front = peek(state.stack), peek(state.buffer)
+    if move == LEFT:
+        state.heads[top] = front
+        pop(state.stack)
+    elif move == RIGHT:
+        state.heads[front] = top
+        push(state.stack, pop(state.buffer))
+    elif move == REDUCE:
+        pop(state.stack)
+    elif move == SHIFT:
+        push(state.stack, pop(state.buffer))
+
+
+def arc_of(state: State, move: int) -> tuple[int, int]:
     """The head and the dependent that LEFT or RIGHT would join."""
-    top, front = peek(s.stack), peek(s.buffer)
+    top, front = peek(state.stack), peek(state.buffer)
     return (front, top) if move == LEFT else (top, front)
-
-
-def apply(s: State, move: int) -> None:
-    if move in (LEFT, RIGHT):
-        head, dependent = arc_of(s, move)
-        s.heads[dependent] = head
-    if move in (LEFT, REDUCE):
-        pop(s.stack)
-    else:
-        push(s.stack, pop(s.buffer))
-
-
-def height(pile: Pile) -> int:
-    return pile[0]
-
-
-def peek(pile: Pile, depth: int = 0) -> int:
-    return pile[pile[0] - depth] if depth < pile[0] else NOBODY
-
-
-def contents(pile: Pile) -> list[int]:
-    """From the top down."""
-    return pile[pile[0] : 0 : -1]
-
-
-def push(pile: Pile, word: int) -> None:
-    pile[0] += 1
-    pile[pile[0]] = word
-
-
-def pop(pile: Pile) -> int:
-    pile[0] -= 1
-    return pile[pile[0] + 1]

@@ -6,7 +6,8 @@ import pytest
 
 from cky_course import DepContext, DepParser, load_dependencies, parse, parse_gold, replay
 from cky_course.dependency.oracles import cost
-from cky_course.dependency.transitions import NOBODY, State, apply, first_state, is_legal
+from cky_course.dependency.stacks import NOBODY, contents, new_stack
+from cky_course.dependency.transitions import ROOT, State, apply, first_state, is_legal
 from cky_course.dependency.tree import cycles
 
 
@@ -27,7 +28,7 @@ def projective_heads(rng, n):
 
 
 def frozen(s):
-    return (*(tuple(pile[: pile[0] + 1]) for pile in s[:2]), tuple(s.heads))
+    return tuple(contents(s.stack)), tuple(contents(s.buffer)), tuple(s.heads)
 
 
 def after(key, move):
@@ -37,7 +38,8 @@ def after(key, move):
 
 
 def thawed(key):
-    return State(*([*part] + [0] * 9 for part in key[:2]), [*key[2]])
+    stack, buffer, heads = map(list, key)
+    return State(new_stack(stack, len(heads)), new_stack(buffer, len(heads)), heads)
 
 
 @pytest.mark.parametrize("root_last", [False, True])
@@ -56,7 +58,8 @@ def test_costs_equal_exhaustive_search_in_every_state(seed, root_last):
         }
         return best
 
-    assert most_right(frozen(first_state(n, root_last))) == n
+    stack, buffer, heads = frozen(first_state(n))
+    assert most_right(((), (ROOT, *buffer), heads) if root_last else (stack, buffer, heads)) == n
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from typing import NamedTuple
+from collections import namedtuple
 
 from cky_course.evaluation.significance import Comparison, randomisation_test
 from cky_course.files import InputError, PathLike, display_name, read_text
@@ -11,27 +11,23 @@ SHORT = 40
 _ROW = re.compile(r"\s*(?:[0-9]{1,18}(?:\.[0-9]+)?\s+){12}")
 
 
-class ReportRow(NamedTuple):
-    """With `conll eval`, recall is UAS, precision is LAS, and both totals are scored tokens."""
-
-    length: float
-    failed: bool
-    recall: float
-    precision: float
-    gold: float
-    predicted: float
+# With `conll eval`, recall is UAS, precision is LAS, and both totals are the scored tokens.
+ReportRow = namedtuple(
+    "ReportRow",
+    "id length failed recall precision matched gold predicted crossing words tags tag_accuracy",
+)
 
 
 def read_report(path: PathLike, encoding: str) -> tuple[bool, list[ReportRow]]:
     """Whether the report is about dependencies, and its sentence rows."""
     lines = read_text(path, encoding).split("\n")
-    rows = [[*map(float, line.split())] for line in lines if _ROW.fullmatch(f"{line} ")]
+    rows = [ReportRow(*map(float, line.split())) for line in lines if _ROW.fullmatch(f"{line} ")]
     if not rows:
         raise InputError(f"{display_name(path)} has no sentence rows from evalb or conll eval -b")
     # Only `conll eval` has something to score but zeros where EVALB counts words.
-    dependencies = any(row[7] and not row[9] for row in rows)
-    gold = 7 if dependencies else 6
-    return dependencies, [ReportRow(r[1], r[2] != 0, r[3], r[4], r[gold], r[7]) for r in rows]
+    if any(row.predicted and not row.words for row in rows):
+        return True, [row._replace(gold=row.predicted) for row in rows]
+    return False, rows
 
 
 def print_comparison(
@@ -56,8 +52,9 @@ def print_comparison(
     print(f"Doing random shuffle {shuffles} times.", file=sys.stderr)
     ours, theirs = [_counts(a, b) for a, b in pairs], [_counts(b, a) for a, b in pairs]
     comparison = randomisation_test(ours, theirs, shuffles, seed, True, on_progress)
-    print(f"{sum(counts[3] for counts in ours):.0f}")
-    print(_figures(comparison, ["recall", "precision"] + ["f1"] * with_f1))
+    print(f"{sum(predicted for *_, predicted in ours):.0f}")
+    measures = ["recall", "precision", "f1"] if with_f1 else ["recall", "precision"]
+    print(_figures(comparison, measures))
 
 
 def _counts(row: ReportRow, rival: ReportRow) -> tuple[float, float, float, float]:

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from cky_course.classic.conll_pairs import Pair
 
-Tally = tuple[int, int, int, int]  # tokens with any error, a wrong head, a wrong label, both
-Table = dict[tuple[str, ...], Tally]
+# For each key, the tokens with any error, a wrong head, a wrong label, and both.
+Table = dict[tuple[str, ...], tuple[int, int, int, int]]
 COLUMNS = " | any  | head | dep  | both"
 RULE = "-+------+------+------+-----"
 # Of the five tokens centred on a wrong one: each window, and its token next to the centre.
@@ -29,13 +29,16 @@ class Error(NamedTuple):
     wrong: tuple[bool, bool]  # the head, the label
 
 
-def sections(pairs: Sequence[Pair]) -> Iterator[list[str]]:
-    errors = [
+def errors_in(pairs: Sequence[Pair]) -> list[Error]:
+    return [
         Error(pair, i, (not head, not label))
         for pair in pairs
         for i, (scored, head, label) in enumerate(zip(*pair.marks))
         if scored and not (head and label)
     ]
+
+
+def sections(pairs: Sequence[Pair], errors: Sequence[Error]) -> Iterator[list[str]]:
     yield _frame_confusions(pairs)
     yield _focus_words(errors)
     yield from _contexts(errors)
@@ -62,11 +65,11 @@ def _top(counts: Mapping[Any, int], n: int) -> list[Any]:
     return sorted((k for k in counts if counts[k] >= least), key=lambda k: (-counts[k], k))
 
 
-def _tally(keyed: Iterable[tuple[tuple[str, ...], tuple[bool, bool]]]) -> Table:
+def tabulate(keyed: Iterable[tuple[tuple[str, ...], tuple[bool, bool]]]) -> Table:
     table: Table = {}
     for (key, (head, label)), n in Counter(keyed).items():
-        a, b, c, d = table.get(key, (0, 0, 0, 0))
-        table[key] = a + n, b + n * head, c + n * label, d + n * (head and label)
+        total, heads, labels, both = table.get(key, (0, 0, 0, 0))
+        table[key] = total + n, heads + n * head, labels + n * label, both + n * (head and label)
     return table
 
 
@@ -100,7 +103,7 @@ def _frame_confusions(pairs: Sequence[Pair]) -> list[str]:
 
 
 def _focus_words(errors: Sequence[Error]) -> list[str]:
-    rows = _top_rows(_tally(((p.words[i], p.tags[i]), wrong) for p, i, wrong in errors), 5, " / ")
+    rows = _top_rows(tabulate(((p.words[i], p.tags[i]), wrong) for p, i, wrong in errors), 5, " / ")
     width = max([4, *(_width(word) for word, _ in rows)])
     rule = f"  {'-' * width}{RULE}-"
     title = f"  {len(rows)} focus words where most of the errors occur:\n"
@@ -117,7 +120,7 @@ def _context_tables(errors: Sequence[Error]) -> Iterator[tuple[Table, Table]]:
         around += [(tags[i : i + 5], words[i : i + 5], wrong) for _, i, wrong in group]
     for window, adjacent in WINDOWS.values():
         by_word = ((w[window], wrong) for _, w, wrong in around if w[adjacent] not in (".S", ".E"))
-        yield _tally((t[window], wrong) for t, _, wrong in around), _tally(by_word)
+        yield tabulate((t[window], wrong) for t, _, wrong in around), tabulate(by_word)
 
 
 def _contexts(errors: Sequence[Error]) -> Iterator[list[str]]:

@@ -3,17 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from cky_course.dependency.blocks import (
-    CPOSTAG,
-    DEPREL,
-    FORM,
-    HEAD,
-    Block,
-    ToolError,
-    lines_of,
-    split_line,
-)
+from cky_course.classic import ToolError
+from cky_course.dependency.conll import CPOSTAG, DEPREL, FORM, HEAD, Block, split_line
 from cky_course.evaluation.attachment import Marks, mark
+from cky_course.files import lines_of
 
 
 class Pair(NamedTuple):

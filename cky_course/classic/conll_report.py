@@ -1,17 +1,22 @@
 """The scores and tables of eval.pl's report. Layout and spelling are the original's."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import compress
 
-from cky_course.classic import conll_errors
-from cky_course.classic.conll_errors import pad_bytes
+from cky_course.classic.conll_errors import Error, errors_in, pad_bytes, sections, tabulate
 from cky_course.classic.conll_pairs import Pair
-from cky_course.evaluation.attachment import WordCounts, label_scores, summed
+from cky_course.evaluation.attachment import label_scores, summed
 from cky_course.evaluation.tally import Tally
 
 TAG_RULE = "  -----------+-------+-------+------+-------+------+-------+-------"
+TAG_HEADERS = {
+    "accuracy": "  Accuracy   | words | right |   %  | right |   %  | both  |   %\n"
+    "             |       | head  |      |  dep  |      | right |",
+    "error rate": "  Error      | words | head  |   %  |  dep  |   %  | both  |   %\n"
+    "  Rate       |       | err   |      |  err  |      | wrong |",
+}
 LABEL_RULE = "  ----------------+------+---------+--------+------------+---------------"
 DIRECTIONS = ("to_root", "left", "right", "self")
 DISTANCES = ("to_root", "1", "2", "3-6", "7-...")
@@ -49,8 +54,9 @@ def report(
     yield f"  Evaluation of the results in {system_name}\n  vs. gold standard {gold_name}:\n"
     yield "  Legend: '.S' - the beginning of a sentence, '.E' - the end of a sentence\n"
     yield f"  Number of non-scoring tokens: {total.tokens - total.scored}\n"
-    sections = [*_tag_tables(kept, total), *_label_tables(kept), *conll_errors.sections(kept)]
-    yield "\n\n\n".join(map("\n".join, sections))
+    errors = errors_in(kept)
+    tables = [*_tag_tables(kept, errors), *_label_tables(kept), *sections(kept, errors)]
+    yield "\n\n\n".join(map("\n".join, tables))
 
 
 def _accuracy(right: int, total: int, places: int = 2) -> str:
@@ -58,45 +64,22 @@ def _accuracy(right: int, total: int, places: int = 2) -> str:
     return f"{100 - (total - right) * 100.0 / total:.{places}f}" if total else "NaN"
 
 
-def _tag_tables(pairs: Sequence[Pair], total: WordCounts) -> Iterator[list[str]]:
-    outcomes = Counter[tuple[str, bool, bool]]()
-    for p in pairs:
-        outcomes.update(compress(zip(p.tags, p.marks.heads, p.marks.labels), p.marks.scored))
-    parts = defaultdict(list)
-    for (tag, head, label), n in outcomes.items():
-        parts[tag].append(WordCounts(n, n, n * head, n * label, n * (head and label)))
-    tags = sorted(((t, summed(c)) for t, c in parts.items()), key=lambda x: (-x[1].scored, x[0]))
-
-    def right(c: WordCounts) -> list[tuple[int, str]]:
-        return [(n, _accuracy(n, c.scored, 0)) for n in (c.heads, c.labels, c.both)]
-
-    def wrong(c: WordCounts) -> list[tuple[int, str]]:
-        errors = c.scored - c.heads, c.scored - c.labels, c.scored - c.heads - c.labels + c.both
-        return [(n, f"{n * 100.0 / c.scored:.0f}") for n in errors]
-
-    def table(
-        name: str, cells: Callable[[WordCounts], list[tuple[int, str]]], *top: str
-    ) -> list[str]:
-        first, *rest = (
-            f"  {pad_bytes(tag, 10)} | {c.scored:5}"
-            + "".join(f" | {n:5} | {percent:>3}%" for n, percent in cells(c))
-            for tag, c in [("total", total), *tags]
-        )
+def _tag_tables(pairs: Sequence[Pair], errors: Sequence[Error]) -> Iterator[list[str]]:
+    words = Counter(tag for pair in pairs for tag in compress(pair.tags, pair.marks.scored))
+    by_tag = tabulate(((pair.tags[i],), wrong) for pair, i, wrong in errors)
+    tags = sorted(words, key=lambda tag: (-words[tag], tag))
+    rows = [(tag, words[tag], by_tag.get((tag,), (0, 0, 0, 0))) for tag in tags]
+    overall = tabulate(((), error.wrong) for error in errors).get((), (0, 0, 0, 0))
+    right, wrong = [], []
+    for tag, n, (either, heads, labels, both) in [("total", words.total(), overall), *rows]:
+        start = f"  {pad_bytes(tag, 10)} | {n:5}"
+        hits = (f" | {x:5} | {_accuracy(x, n, 0):>3}%" for x in (n - heads, n - labels, n - either))
+        misses = (f" | {x:5} | {x * 100.0 / n:3.0f}%" for x in (heads, labels, both))
+        right.append(start + "".join(hits))
+        wrong.append(start + "".join(misses))
+    for (name, header), (total, *rest) in zip(TAG_HEADERS.items(), (right, wrong)):
         title = f"  The overall {name} and its distribution over CPOSTAGs\n"
-        return [title, TAG_RULE, *top, TAG_RULE, first, TAG_RULE, *rest, TAG_RULE]
-
-    yield table(
-        "accuracy",
-        right,
-        "  Accuracy   | words | right |   %  | right |   %  | both  |   %",
-        "             |       | head  |      |  dep  |      | right |",
-    )
-    yield table(
-        "error rate",
-        wrong,
-        "  Error      | words | head  |   %  |  dep  |   %  | both  |   %",
-        "  Rate       |       | err   |      |  err  |      | wrong |",
-    )
+        yield [title, TAG_RULE, header, TAG_RULE, total, TAG_RULE, *rest, TAG_RULE]
 
 
 def _label_tables(pairs: Sequence[Pair]) -> Iterator[list[str]]:

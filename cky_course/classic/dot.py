@@ -8,21 +8,25 @@ from collections.abc import Callable
 
 import graphviz
 
-from cky_course.dependency.blocks import ToolError
+from cky_course.classic import ToolError
 from cky_course.dependency.tree import DependencyTree
 
 
 def dependency_graph(
     tree: DependencyTree, linear: bool = False, number: int = 1
 ) -> graphviz.Digraph:
-    """Arcs run from dependent to head. If `linear`, the words stay in a row."""
+    """Arcs run from dependent to head. If `linear`, the words stay in a row.
+
+    >>> dependency_graph(load_dependencies("sample").train[0]).source
+    'digraph s1 {...'
+    """
     # Statements are spelt out, because `node` and `edge` would quote and space them differently.
     body = [f"rankdir={'LR' if linear else 'TB'}", "ordering=in"]
-    body += [f"node [shape=record{',width=0.01' * linear}]", "n0 [label=ROOT]"]
+    width, weight = (",width=0.01", ",weight=0") if linear else ("", "")
+    body += [f"node [shape=record{width}]", "n0 [label=ROOT]"]
     for i, (word, label) in enumerate(zip(tree.words, tree.labels), 1):
         body.append(f'n{i} [label="{_record(word, linear)}"]')
         if tree.heads is not None:
-            weight = ",weight=0" * linear
             body.append(f'n{i} -> n{tree.heads[i - 1]} [label="{dot_text(label)}"{weight}]')
         if linear:
             body.append(f'n{i - 1} -> n{i} [style="dotted",arrowhead="none"]')

@@ -1,20 +1,26 @@
-"""EVALB's report. Unlike our own scores, it leaves out the sentences that it cannot align."""
+"""EVALB's report. Unlike our own scores, it leaves out the sentences that it cannot align.
 
+The tree reader does not serve here: EVALB scores the outer bracket as it is written, has empty
+words, and prints counts for a faulty line. Building no tree is also several times as fast.
+"""
+
+import re
 import sys
+from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
-from cky_course.classic.evalb_input import read_line, tree_lines
-from cky_course.evaluation.brackets import (
-    FlatTree,
-    kept_words,
-    length,
-    misalignment,
-    prune,
-)
-from cky_course.evaluation.conventions import Conventions
+from cky_course.evaluation.brackets import FlatTree, kept_words, label_cutter, length, prune
+from cky_course.evaluation.conventions import Conventions, Parameters, conventions_from
 from cky_course.evaluation.parseval import Row, Score, count
 from cky_course.evaluation.tally import percent
+from cky_course.files import lines_of
+from cky_course.trees.read import COMMENT_MARKS
 
+UNCLOSED = -1  # the end of a bracket that a faulty line never closes
+TOO_MANY = "Bracketing is unbalanced (too many {} bracket)"
+# From one "(" to the next: a label, perhaps a word and its ")", and any more ")".
+_PIECE = re.compile(r"([^\s)]*+)(?:\s++([^\s)]*+)\s*+\))?([\s)]*+)", re.ASCII)
 VALID, ERROR, SKIPPED = range(3)
 QUOTES = ("'", '"', "/")
 RULE = "=" * 76
@@ -31,21 +37,22 @@ class Verdict(NamedTuple):
     errors: list[str]
 
 
-def print_report(gold_text: str, test_text: str, conventions: Conventions) -> bool:
+def print_report(gold_text: str, test_text: str, parameters: Parameters) -> bool:
     """Print rows and summaries, and errors on stderr. False if too many errors ended the run."""
+    conventions, cutoff = conventions_from(parameters, "EVALB"), parameters["CUTOFF_LEN"]
     errors = 0
 
     def tolerated(number: int, message: str) -> bool:
         nonlocal errors
         print(f"{number} : {message}", file=sys.stderr)
         errors += 1
-        return errors <= conventions.max_errors + 1  # sic
+        return errors <= parameters["MAX_ERROR"] + 1  # sic
 
     gold, test = tree_lines(gold_text), tree_lines(test_text)
     verdicts = []
     print(HEADER)
     for number, lines in enumerate(zip(gold, test), 1):
-        verdicts.append(verdict := judge(*lines, conventions))
+        verdicts.append(verdict := judge(*lines, conventions, parameters["QUOTE_LABEL"]))
         if not all(tolerated(number, message) for message in verdict.errors):
             return False
         print(_row(number, verdict))
@@ -54,44 +61,57 @@ def print_report(gold_text: str, test_text: str, conventions: Conventions) -> bo
         message = f"Number of lines unmatch (too many lines in {longer} file)"
         if not tolerated(len(verdicts) + 1, message):
             return False
-    short = [verdict for verdict in verdicts if verdict.length <= conventions.cutoff]
+    short = [verdict for verdict in verdicts if verdict.length <= cutoff]
     print(RULE, _totals(_score(verdicts)), "=== Summary ===", sep="\n")
-    print(_summary("All", verdicts), _summary(f"len<={conventions.cutoff}", short), sep="\n")
+    print(_summary("All", verdicts), _summary(f"len<={cutoff}", short), sep="\n")
     return True
 
 
-def judge(gold_line: str, test_line: str, conventions: Conventions) -> Verdict:
+def judge(
+    gold_line: str, test_line: str, conventions: Conventions, quote_tags: frozenset[str]
+) -> Verdict:
     (gold, gold_fault), (test, test_fault) = read_line(gold_line), read_line(test_line)
     errors = [fault for fault in (gold_fault, test_fault) if fault]
     size = length(gold, conventions)
-    keep = kept_words(gold, conventions.deleted), kept_words(test, conventions.deleted)
-    if not any(keep[1]):
+    keep_gold, keep_test = (kept_words(tree, conventions.deleted) for tree in (gold, test))
+    if not any(keep_test):
         return Verdict(size, ERROR if errors else SKIPPED, Row(), errors)
-    if sum(keep[0]) != sum(keep[1]):
-        _repair_quotes((gold, test), keep, conventions)
-    gold, test = prune(gold, keep[0], conventions), prune(test, keep[1], conventions)
-    if message := misalignment(gold.words, test.words, conventions):
+    if sum(keep_gold) != sum(keep_test):
+        # Put back a deleted quote where the other side, having tagged it otherwise, kept one.
+        for j, i in product(_quotes(test, quote_tags), _quotes(gold, quote_tags)):
+            if sum(keep_gold[:i]) == sum(keep_test[:j]) and keep_gold[i] != keep_test[j]:
+                keep_gold[i] = keep_test[j] = True
+    pruned = _prune_faulty if errors else prune
+    gold, test = pruned(gold, keep_gold, conventions), pruned(test, keep_test, conventions)
+    if message := _misalignment(gold.words, test.words, conventions):
         return Verdict(size, ERROR, Row(), errors or [message])
-    return Verdict(size, ERROR if errors else VALID, count(gold, test, conventions)[0], errors)
+    row, _, _ = count(gold, test, conventions)
+    return Verdict(size, ERROR if errors else VALID, row, errors)
 
 
-def _repair_quotes(
-    pair: tuple[FlatTree, FlatTree], keep: tuple[list[bool], list[bool]], conventions: Conventions
-) -> None:
-    """Put back a deleted quote where the other side, having tagged it otherwise, kept one."""
-    gold, test = (
-        [
-            i
-            for i, word in enumerate(s.words)
-            if word in QUOTES and s.tags[i] in conventions.quote_tags
-        ]
-        for s in pair
-    )
-    for j in test:
-        place = sum(keep[1][:j])
-        for i in gold:
-            if sum(keep[0][:i]) == place and keep[0][i] != keep[1][j]:
-                keep[0][i] = keep[1][j] = True
+def _quotes(tree: FlatTree, quote_tags: frozenset[str]) -> list[int]:
+    return [i for i, word in enumerate(tree.words) if word in QUOTES and tree.tags[i] in quote_tags]
+
+
+def _prune_faulty(tree: FlatTree, keep: list[bool], conventions: Conventions) -> FlatTree:
+    """A bracket that is never closed still counts."""
+    closed = [(label, start, end) for label, start, end in tree.brackets if end != UNCLOSED]
+    pruned = prune(tree._replace(brackets=closed), keep, conventions)
+    for label, start, end in tree.brackets:
+        if end == UNCLOSED and (cut := label_cutter(conventions)(label)) is not None:
+            pruned.brackets.append((cut, sum(keep[:start]), UNCLOSED))
+    return pruned
+
+
+def _misalignment(gold: list[str], test: list[str], conventions: Conventions) -> str:
+    """Why two lists of words are not the same sentence; "" if they are."""
+    if len(gold) != len(test):
+        return f"Length unmatch ({len(gold)}|{len(test)})"
+    if gold != test:
+        for a, b in zip(gold, test):
+            if not conventions.same_word(a, b):
+                return f"Words unmatch ({a}|{b})"
+    return ""
 
 
 def _score(verdicts: list[Verdict]) -> Score:
@@ -135,3 +155,59 @@ def _summary(title: str, verdicts: list[Verdict]) -> str:
         "Tagging accuracy": f"{score.tagging_accuracy:.2f}",
     }
     return f"\n-- {title} --\n" + "\n".join(f"{name:26}= {x:>6}" for name, x in figures.items())
+
+
+def tree_lines(text: str) -> list[str]:
+    """One string for each sentence. A blank line is a sentence too, unless trees are indented."""
+    lines, depths = list[str](), list[int]()
+    for line in lines_of(text):
+        # Deep in a tree, NLTK puts a word such as % or *T*-1 on the line below its tag.
+        continues = depths and depths[-1] > 0 and line[:1].isspace()
+        if continues or not line.lstrip().startswith(COMMENT_MARKS):
+            lines.append(line)
+            depths.append(line.count("(") - line.count(")"))
+    if not any(above > 0 and line[:1].isspace() for above, line in zip(depths, lines[1:])):
+        return lines
+    trees: list[list[str]] = []
+    depth = 0
+    for line, change in zip(lines, depths):
+        if not line.strip():
+            continue
+        if depth <= 0 or line.startswith("("):  # so that an unclosed tree spoils only itself
+            trees.append([])
+            depth = 0
+        trees[-1].append(line)
+        depth += change
+    return [" ".join(tree) for tree in trees]
+
+
+def read_line(line: str) -> tuple[FlatTree, str]:
+    """The tree, and what is wrong with the line, if anything. It is read up to the fault."""
+    words, tags, brackets = tree = FlatTree([], [], [])
+    before, *pieces = line.split("(")
+    if before.strip():
+        return tree, f"Text outside brackets ({before.strip()[:40]})"
+    unclosed = []
+    for label, word, closings in map(_read_piece, pieces):
+        if word is None:
+            unclosed.append(len(brackets))
+            brackets.append((label, len(words), UNCLOSED))
+        else:
+            words.append(word)
+            tags.append(label)
+        while closings:
+            if closings < 0:
+                return tree, f"A word without a bracket of its own ({label})"
+            if not unclosed:
+                return tree, TOO_MANY.format("close")
+            label, start, _ = brackets[index := unclosed.pop()]
+            brackets[index] = (label, start, len(words))
+            closings -= 1
+    return tree, TOO_MANY.format("open") if unclosed else ""
+
+
+@lru_cache(maxsize=2**17)  # most pieces, such as "NP " and "DT the) ", come again and again
+def _read_piece(piece: str) -> tuple[str, str | None, int]:
+    """Label, word, and number of phrases closed; or the text and -1 if it makes no sense."""
+    match = _PIECE.fullmatch(piece) or _PIECE.fullmatch(piece.lstrip())
+    return (match[1], match[2], match[3].count(")")) if match else (piece.strip()[:40], None, -1)

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from cky_course.dependency.blocks import COLUMN_COUNTS, ToolError, lines_of, split_line
+from cky_course.classic import ToolError
+from cky_course.dependency.conll import COLUMN_COUNTS, split_line
+from cky_course.files import lines_of
 
 
 def tabs_to_blanks(text: str, blank: str = "\t", max_width: int | None = None) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cky_course.dependency.blocks import (
+from cky_course.dependency.conll import (
     CPOSTAG,
     DEPREL,
     FORM,
@@ -13,9 +13,10 @@ from cky_course.dependency.blocks import (
     ID,
     PHEAD,
     is_other_line,
-    lines_of,
+    scan_blocks,
 )
 from cky_course.dependency.tree import MISSING, cycles
+from cky_course.files import lines_of
 
 FILE_TYPES = {"train": (10, 10), "system": (8, 10), "test_blind": (6, 6)}  # fewest, most columns
 WARNINGS = ("cycle", "punct", "whitespace", "root", "other")
@@ -39,48 +40,47 @@ class Validator:
         return problem.kind == ERROR or (problem.kind == HEAD_ERROR and self.file_type == "train")
 
     def problems(self, text: str, source: str) -> Iterator[Problem]:
-        def report(kind: str, place: str, cause: str) -> Problem:
+        def report(kind: str, place: int | str, cause: str) -> Problem:
             if kind == "cycle":
                 return Problem(kind, f"{source} line {place}: Warning: {cause}")
             level = "Warning" if kind in WARNINGS else "Error"
             return Problem(kind, f"{source}: {level}: line {place}: {cause}")
 
-        lines = [line.rstrip(" \t") for line in lines_of(text)]
-        rows: list[list[str]] = []
-        first, sound = 0, True
         universal = source.lower().endswith(".conllu")
-        for number, line in enumerate([*lines, ""], 1):
-            if self.separator.pattern == " +":
-                line = line.lstrip(" \t")
-            if universal and is_other_line(line):
-                continue
-            if line:
-                first = first if rows else number
-                rows.append(self.separator.split(line))
-                if universal and len(rows[-1]) > PHEAD:
-                    rows[-1][PHEAD] = MISSING  # CoNLL-U keeps enhanced dependencies there
-                for kind, cause in self._check_line(rows[-1], len(rows)):
+        if text and not text.endswith("\n"):
+            text += "\n"  # so that a last line of blanks is an empty line
+        for block in scan_blocks(text, source, join_comments=False):
+            rows: list[list[str]] = []
+            sound, lines = True, lines_of(block.text)
+            for number, line in enumerate(lines, block.first_line):
+                line = line.strip(" \t") if self.separator.pattern == " +" else line.rstrip(" \t")
+                if universal and is_other_line(line):
+                    continue
+                rows.append(row := self.separator.split(line))
+                if universal and len(row) > PHEAD:
+                    row[PHEAD] = MISSING  # CoNLL-U keeps enhanced dependencies there
+                if len(rows) == 1:
+                    first = number
+                for kind, cause in self._check_line(row, len(rows)):
                     sound &= kind in WARNINGS
-                    yield report(kind, str(number), f"{cause}:\n\t{line}")
-            elif rows:
-                if number > len(lines):
-                    yield report("whitespace", str(len(lines)), "No empty line after last sentence")
-                if sound and self.file_type != "test_blind":
-                    for kind, cause in self._check_sentence(rows):
-                        yield report(kind, f"{first}ff", cause)
-                rows, sound = [], True
-            elif number <= len(lines):
-                cause = "More than one empty line separating sentences"
-                yield report("whitespace", str(number), cause)
+                    yield report(kind, number, f"{cause}:\n\t{line}")
+            end = block.first_line + len(lines)
+            if rows and not block.closed:
+                yield report("whitespace", end - 1, "No empty line after last sentence")
+            if block.closed and not rows:
+                yield report("whitespace", end, "More than one empty line separating sentences")
+            if rows and sound and self.file_type != "test_blind":
+                for kind, cause in self._check_sentence(rows):
+                    yield report(kind, f"{first}ff", cause)
 
     def _check_line(self, row: list[str], position: int) -> Iterator[tuple[str, str]]:
         fewest, most = FILE_TYPES[self.file_type]
-        if not fewest <= (n := len(row)) <= most:
-            few = n < fewest
-            yield (
-                ERROR,
-                f"Too few columns ({n}<{fewest})" if few else f"Too many columns ({n}>{most})",
-            )
+        n = len(row)
+        if n < fewest:
+            yield ERROR, f"Too few columns ({n}<{fewest})"
+            return
+        if n > most:
+            yield ERROR, f"Too many columns ({n}>{most})"
             return
         if not _is_number(row[ID]) or row[ID] == "0":
             yield ERROR, "Illegal value for ID column"
@@ -91,10 +91,8 @@ class Validator:
         if n > HEAD and not _is_number(row[HEAD]):
             yield HEAD_ERROR, "Illegal value for HEAD column"
         if n > HEAD and self.root_label and (row[HEAD] == "0") != (row[DEPREL] == self.root_label):
-            yield (
-                "root",
-                f"DEPREL is not {self.root_label}" if row[HEAD] == "0" else "HEAD is not 0",
-            )
+            cause = f"DEPREL is not {self.root_label}" if row[HEAD] == "0" else "HEAD is not 0"
+            yield "root", cause
         texts = [value for i, value in enumerate(row) if i not in (ID, HEAD, PHEAD)]
         if "" in texts:
             yield "other", "At least one column value is the empty string"

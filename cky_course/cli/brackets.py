@@ -50,7 +50,7 @@ def declare(commands: Commands) -> None:
 def evalb(options: Options) -> int:
     """Score parses as EVALB does, and print its report."""
     from cky_course.classic.evalb import print_report
-    from cky_course.evaluation.conventions import COLLINS_PARAMETERS, Conventions, with_parameters
+    from cky_course.evaluation import conventions
 
     def read(kind: str, path: str) -> str:
         try:
@@ -58,17 +58,19 @@ def evalb(options: Options) -> int:
         except OSError as error:
             raise InputError(f"Can't open {kind} file ({path}): {error.strerror}") from None
 
-    conventions = Conventions()
+    parameters = conventions.DEFAULT_PARAMETERS
     for key, value in options.settings or []:
-        if key == "PRM":
-            text = COLLINS_PARAMETERS if value == "collins" else read("parameter", value)
-            conventions = with_parameters(conventions, text, value)
+        if key != "PRM":
+            text, source = f"{key} {value}", "the options"
+        elif value == "collins":
+            text, source = conventions.COLLINS_PARAMETERS, value
         else:
-            conventions = with_parameters(conventions, f"{key} {value}", "the options")
-    if options.debug or conventions.debug:
+            text, source = read("parameter", value), value
+        parameters = conventions.scan_parameters(text, source, parameters)
+    if options.debug or parameters["DEBUG"]:
         print("There are no debug listings: see `cky-course score --by-label`.", file=sys.stderr)
     gold, test = read("gold", options.gold), read("test", options.test)
-    return 0 if print_report(gold, test, conventions) else 1
+    return 0 if print_report(gold, test, parameters) else 1
 
 
 @without_nltk()

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 
+from cky_course.classic import ToolError
 from cky_course.classic.validate import FILE_TYPES, WARNINGS, Validator
 from cky_course.cli.arguments import (
     Commands,
@@ -16,8 +17,9 @@ from cky_course.cli.arguments import (
     command,
     subcommands,
 )
-from cky_course.dependency.blocks import ToolError, scan_blocks
+from cky_course.dependency.conll import SUFFIXES, conll_text, read_conll, scan_blocks
 from cky_course.files import STDIN, InputError, display_name, files_in, read_text, write_text
+from cky_course.trees.read import stream_trees
 from cky_course.trees.tree import without_nltk
 
 
@@ -99,8 +101,6 @@ def _like_original(run: Callable[[Options], None]) -> Callable[[Options], int]:
 
 
 def _texts(options: Options) -> Iterator[tuple[str, str]]:
-    from cky_course.dependency.conll import SUFFIXES
-
     for path in files_in(options.inputs, SUFFIXES):
         yield read_text(path, options.encoding), display_name(path)
 
@@ -177,7 +177,6 @@ def blanks2tabs(options: Options) -> None:
 def dot(options: Options) -> None:
     """Write each sentence as a graph in Graphviz's DOT language."""
     from cky_course.classic.dot import dependency_graph, in_ranges
-    from cky_course.dependency.conll import read_conll
 
     wanted, linear = in_ranges(options.range), options.shape == "l"
     trees = enumerate(read_conll(*options.inputs, encoding=options.encoding), 1)
@@ -188,9 +187,7 @@ def dot(options: Options) -> None:
 @without_nltk()
 def from_trees(options: Options) -> None:
     """Convert Penn-style trees to CoNLL-X by head rules."""
-    from cky_course.dependency.conll import conll_text
     from cky_course.dependency.from_trees import to_dependencies
-    from cky_course.trees.read import stream_trees
 
     trees = [*map(to_dependencies, stream_trees(options.inputs, options.encoding))]
     for number, tree in enumerate(trees, 1):

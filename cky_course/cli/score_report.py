@@ -6,7 +6,7 @@ from dataclasses import replace
 from cky_course.evaluation.brackets import align, flat_pairs
 from cky_course.evaluation.conventions import Conventions
 from cky_course.evaluation.leaf_ancestor import score_lineages
-from cky_course.evaluation.parseval import score_pairs
+from cky_course.evaluation.parseval import score_aligned
 from cky_course.evaluation.tally import Tally
 from cky_course.files import InputError
 from cky_course.trees.tree import Tree
@@ -24,8 +24,8 @@ def summary(
     if not pairs:
         raise InputError(f"there are no sentences to score ({conventions.describe(max_length)})")
     aligned = [align(*pair, conventions) for pair in pairs]
-    score = score_pairs(aligned, max_length, conventions)
-    unlabelled = score_pairs(aligned, max_length, replace(conventions, labelled=False))
+    score = score_aligned(aligned, max_length, conventions)
+    unlabelled = score_aligned(aligned, max_length, replace(conventions, labelled=False))
     ancestry = score_lineages(pairs, max_length, conventions, costs)
     tallies: list[tuple[str, Tally]] = [("Labelled", score)] if conventions.labelled else []
     tallies += [("Unlabelled", unlabelled), *(score.by_label.items() if by_label else [])]

@@ -1,19 +1,125 @@
-"""Reading and writing CoNLL-X and CoNLL-U."""
+"""Reading and writing CoNLL-X and CoNLL-U.
 
-from collections.abc import Iterable, Iterator
+Text is first cut into blocks and columns, with no value interpreted. Trees are made from those.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from cky_course.dependency.blocks import Block, is_other_line, scan_blocks, split_line
 from cky_course.dependency.tree import MISSING, DependencyTree
-from cky_course.files import PathLike, display_name, files_in, read_text
+from cky_course.files import (
+    InputError,
+    PathLike,
+    display_name,
+    fields,
+    files_in,
+    lines_of,
+    read_text,
+)
 
 SUFFIXES = (".conll", ".conllu", ".conllx", ".dep")
+COLUMN_COUNTS = (6, 8, 10)
+ID, FORM, LEMMA, CPOSTAG, POSTAG, FEATS, HEAD, DEPREL, PHEAD, PDEPREL = range(10)
+_OTHER = r" *+(?:#|[0-9]++[-.][0-9]+[ \t])"  # a comment, a range or an empty node of CoNLL-U
+is_other_line = re.compile(_OTHER).match
+_OTHER_LINES = re.compile(rf"\n(?:{_OTHER}.*|[ \t]*+(?=\n))")
+_BLANK_LINE, _NEXT_BLANK_LINE = re.compile(r"[ \t]*\n"), re.compile(r"\n[ \t]*\n")
+
+
+class Block(NamedTuple):
+    """The lines up to a blank one or, unless `closed`, up to the end of the file."""
+
+    source: str
+    first_line: int
+    text: str
+    word_text: str  # only the lines that are words
+    closed: bool
+
+    def line_number(self, word: int) -> int:
+        """Of a word, counted from 0. One word past the last is the line that ends the block."""
+        lines = lines_of(self.text)
+        for number, line in enumerate(lines, self.first_line):
+            if line.strip(" \t") and not is_other_line(line):
+                if word == 0:
+                    return number
+                word -= 1
+        return self.first_line + len(lines)
+
+    def error(self, word: int, cause: str) -> InputError:
+        return InputError(f"{self.source}, line {self.line_number(word)}: {cause}")
+
+    def columns(self, counts: tuple[int, ...] = COLUMN_COUNTS) -> Sequence[Sequence[str]]:
+        # One split for a tidy sentence is twice as fast as one for each line.
+        n = self.word_text.count("\n") + 1
+        cells = f"{self.word_text}\n".replace("\n", "\t\n\t").split("\t")
+        step = cells.index("\n") + 1
+        aligned = step - 1 in counts and cells[step - 1 :: step] == ["\n"] * n
+        if aligned and " " not in self.word_text and all(cells[step - 2 :: step]):
+            return [cells[i:-1:step] for i in range(step - 1)]
+        rows = [*map(split_line, lines_of(self.word_text))]
+        for i, row in enumerate(rows):
+            if len(row) not in counts or len(row) != len(rows[0]):
+                wanted = " or ".join(map(str, [len(rows[0])] if i else counts))
+                raise self.error(i, f"the number of columns is {len(row)}, not {wanted}")
+        return [*map(list, zip(*rows))]
+
+    def heads(self, column: Sequence[str], in_range: bool = True) -> tuple[int, ...]:
+        """The HEAD column as numbers, which must be words of the sentence if `in_range`."""
+        n = len(column)
+        try:
+            return tuple(map(_numerals(n).__getitem__, column))
+        except KeyError:
+            for i, head in enumerate(column):
+                if not head.isdecimal() or len(head) > 9 or (in_range and int(head) > n):
+                    cause = f"the head {head[:20]!r} is not a number from 0 to {n}"
+                    raise self.error(i, cause) from None
+            return tuple(map(int, column))
+
+
+@lru_cache(maxsize=200)
+def _numerals(n: int) -> dict[str, int]:
+    return {str(i): i for i in range(n + 1)}
+
+
+def split_line(line: str) -> list[str]:
+    """At tabs, so that a word may hold a space. At any white space if the tabs are too few."""
+    row = [value.strip(" ") for value in line.strip(" \t").split("\t")]
+    return row if len(row) >= min(COLUMN_COUNTS) else fields(line)
+
+
+def scan_blocks(text: str, source: str, join_comments: bool = True) -> Iterator[Block]:
+    """A block for each blank line, even one with no words before it, and one for the rest.
+
+    With `join_comments`, comments that stand alone are part of the next sentence's block.
+    """
+    start, position, line = 0, 0, 1
+    while blank := _BLANK_LINE.match(text, position) or _NEXT_BLANK_LINE.search(text, position):
+        words, position = _word_text(text[position : blank.start()]), blank.end()
+        if words or blank.start() == start or not join_comments:
+            own = text[start : blank.start()]
+            yield Block(source, line, own, words, True)
+            line += text.count("\n", start, position)
+            start = position
+    rest = text[start:].rstrip(" \t\n")
+    yield Block(source, line, rest, _word_text(rest), False)
+
+
+def _word_text(text: str) -> str:
+    return _OTHER_LINES.sub("", f"\n{text}\n")[1:-1]
 
 
 def read_conll(
     *paths: PathLike, encoding: str = "utf-8", heads: bool = True
 ) -> list[DependencyTree]:
-    """The sentences in some files or folders. With `heads` off, that column is not looked at."""
+    """The sentences in some files or folders. With `heads` off, that column is not looked at.
+
+    >>> from pathlib import Path
+    >>> _ = Path("go.conll").write_text("1 Go go VERB VB _ 0 root")
+    >>> read_conll("go.conll")
+    [<DependencyTree: Go>]
+    """
     texts = ((read_text(path, encoding), display_name(path)) for path in files_in(paths, SUFFIXES))
     return [tree for text, source in texts for tree in scan_conll(text, source, heads)]
 
@@ -25,15 +131,15 @@ def scan_conll(text: str, source: str = "the text", heads: bool = True) -> Itera
 
 
 def _tree(block: Block, heads: bool) -> DependencyTree:
-    ids, *columns = map(tuple, block.columns())
-    for i, name in enumerate(ids if ids != _ids(len(ids)) else (), 1):
-        if name != str(i):
-            hint = ". Is a blank line missing?" if name == "1" else ""
-            raise block.error(i - 1, f"the ID is {name[:20]!r}, not {i}{hint}")
-    blank = (MISSING,) * len(ids)
-    columns += [blank] * (9 - len(columns))
-    numbers = block.heads(columns[5]) if heads and columns[5] != blank else None
-    words, lemmas, coarse, tags, features, _, labels, *last = columns
+    columns = [*map(tuple, block.columns())]
+    blank = (MISSING,) * len(columns[ID])
+    columns += [blank] * (max(COLUMN_COUNTS) - len(columns))
+    ids, words, lemmas, coarse, tags, features, head_ids, labels, *last = columns
+    if ids != _ids(len(ids)):
+        i, name = next((i, name) for i, name in enumerate(ids, 1) if name != str(i))
+        hint = ". Is a blank line missing?" if name == "1" else ""
+        raise block.error(i - 1, f"the ID is {name[:20]!r}, not {i}{hint}")
+    numbers = block.heads(head_ids) if heads and head_ids != blank else None
     others = _other_lines(block)
     place = f"{block.source}, line {block.line_number(0)}"
     return DependencyTree(
@@ -58,7 +164,11 @@ def _other_lines(block: Block) -> tuple[tuple[int, str], ...]:
 
 
 def conll_text(trees: Iterable[DependencyTree]) -> str:
-    """Ten columns, with comments, ranges and empty nodes where they were."""
+    """Ten columns, with comments, ranges and empty nodes where they were.
+
+    >>> print(conll_text([DependencyTree.from_words(["Go"]).with_arcs([0], ["root"])]))
+    1 Go _ _ _ _ 0 root _ _
+    """
     return "".join(map(_sentence_text, trees))
 
 

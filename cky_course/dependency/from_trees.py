@@ -16,7 +16,11 @@ MODIFIERS = {
 
 
 def to_dependencies(tree: Tree) -> DependencyTree:
-    """The projective dependency tree that the head rules give. Traces are left out."""
+    """The projective dependency tree that the head rules give. Traces are left out.
+
+    >>> to_dependencies(trees_from_string("(S (NP-SBJ (NNS cats)) (VP (VBP purr)))")[0]).arcs
+    [(2, 1, 'SBJ'), (0, 2, 'ROOT')]
+    """
     words: list[str] = []
     tags: list[str] = []
     arcs: dict[int, tuple[int, str]] = {}

@@ -11,7 +11,11 @@ MISSING = "_"
 
 @dataclass(frozen=True, repr=False)
 class DependencyTree(Drawn):
-    """Word i is `words[i - 1]`, and head 0 is the root. Unparsed, `heads` is None."""
+    """Word i is `words[i - 1]`, and head 0 is the root. Unparsed, `heads` is None.
+
+    >>> DependencyTree.from_words(["cats", "purr"]).with_arcs([2, 0], ["nsubj", "root"]).arcs
+    [(2, 1, 'nsubj'), (0, 2, 'root')]
+    """
 
     words: Sequence[str]
     lemmas: Sequence[str]
@@ -47,7 +51,7 @@ class DependencyTree(Drawn):
         return len(self.words)
 
     def __repr__(self) -> str:
-        text = " ".join(self.words[:8]) + " ..." * (len(self) > 8)
+        text = " ".join(self.words[:8]) + (" ..." if len(self) > 8 else "")
         return f"<DependencyTree: {text}>"
 
 

@@ -8,7 +8,11 @@ from cky_course.trees.treebank import Treebank
 
 
 def load_dependencies(name: str) -> Treebank[DependencyTree]:
-    """`ewt`, which is downloaded on first use, or the bundled `sample`."""
+    """`ewt`, which is downloaded on first use, or the bundled `sample`.
+
+    >>> load_dependencies("sample").train[0]
+    <DependencyTree: ...>
+    """
     if name not in ("ewt", "sample"):
         raise InputError(f"{name} is not a dependency treebank; choose ewt or sample")
     folder = fetch(name)

@@ -48,7 +48,8 @@ def is_word(form: str) -> bool:
 
 def mark(words: Sequence[str], gold: Arcs, predicted: Arcs, punctuation: bool) -> Marks:
     scored = [True] * len(words) if punctuation else [*map(is_word, words)]
-    return Marks(scored, [*map(eq, gold[0], predicted[0])], [*map(eq, gold[1], predicted[1])])
+    (gold_heads, gold_labels), (heads, labels) = gold, predicted
+    return Marks(scored, [*map(eq, gold_heads, heads)], [*map(eq, gold_labels, labels)])
 
 
 def summed(counts: Iterable[WordCounts]) -> WordCounts:
@@ -61,7 +62,8 @@ def label_scores(outcomes: Iterable[tuple[tuple[str, str, bool], int]]) -> dict[
     for (wanted, found, right), n in outcomes:
         gold[wanted] += n
         predicted[found] += n
-        correct[wanted] += n * (right and wanted == found)
+        if right and wanted == found:
+            correct[wanted] += n
     labels = sorted({*gold, *predicted} - {""})
     return {label: Tally(correct[label], gold[label], predicted[label]) for label in labels}
 
@@ -100,18 +102,23 @@ def attachment_scores(
     """Score each predicted tree against its gold tree, as the CoNLL-X shared task did.
 
     A missing parse (None, or no heads), or one of other words, gets every word wrong.
+
+    >>> gold = DependencyTree.from_words(["cats", "purr"]).with_arcs([2, 0], ["nsubj", "root"])
+    >>> attachment_scores([gold], [gold.with_arcs([2, 0], ["obj", "root"])])
+    <AttachmentScore: LAS 50.0, UAS 100.0, labels 50.0; 2 tokens>
     """
     counts = []
     outcomes = Counter[tuple[str, str, bool]]()
     for number, (wanted, tree) in enumerate(in_step(gold, predicted), 1):
         if wanted.heads is None:
             raise InputError(f"{wanted.place or f'sentence {number}'}: the gold tree has no heads")
-        arcs: Arcs = [None] * len(wanted), [""] * len(wanted)
+        heads: Sequence[int | None] = [None] * len(wanted)
+        labels: Sequence[str] = [""] * len(wanted)
         if tree is not None and tree.heads is not None and [*tree.words] == [*wanted.words]:
-            arcs = tree.heads, tree.labels
-        marks = mark(wanted.words, (wanted.heads, wanted.labels), arcs, punctuation)
+            heads, labels = tree.heads, tree.labels
+        marks = mark(wanted.words, (wanted.heads, wanted.labels), (heads, labels), punctuation)
         counts.append(marks.counts())
-        outcomes.update(compress(zip(wanted.labels, arcs[1], marks.heads), marks.scored))
+        outcomes.update(compress(zip(wanted.labels, labels, marks.heads), marks.scored))
     conventions = f"CoNLL-X, punctuation {'scored' if punctuation else 'left out'}, whole labels"
     by_label = label_scores(outcomes.items())
     return AttachmentScore(summed(counts), tuple(counts), by_label, conventions)

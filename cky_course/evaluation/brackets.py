@@ -1,7 +1,7 @@
-"""The core of every bracket score: reduce two trees to words and spans, then match the spans."""
+"""Getting trees ready to be scored: their words and brackets, less what conventions ignore."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import accumulate, compress
 from typing import NamedTuple
@@ -13,7 +13,6 @@ from cky_course.trees.read import rooted
 from cky_course.trees.tree import Tree, is_tag
 
 Bracket = tuple[str, int, int]  # label, first word, one past the last word
-UNCLOSED = -1  # the end of a bracket that a faulty file never closes
 
 
 class FlatTree(NamedTuple):
@@ -27,64 +26,15 @@ class FlatTree(NamedTuple):
 Pair = tuple[FlatTree, FlatTree | None]  # None: no parse, or a parse of other words
 
 
-def length(sentence: FlatTree, conventions: Conventions) -> int:
-    return len(sentence.tags) - sum(map(sentence.tags.count, conventions.not_in_length))
-
-
-def kept_words(sentence: FlatTree, deleted: frozenset[str]) -> list[bool]:
-    return [tag not in deleted for tag in sentence.tags]
-
-
-def prune(sentence: FlatTree, keep: list[bool], conventions: Conventions) -> FlatTree:
-    """The words to keep, and the scored brackets that still hold some of them."""
-    place = [*accumulate(keep, initial=0), UNCLOSED]  # so that place[UNCLOSED] is UNCLOSED
-    scored_as = _label_cutter(conventions)
-    brackets = [
-        (cut, place[start], place[end])
-        for label, start, end in sentence.brackets
-        if place[start] != place[end] and (cut := scored_as(label)) is not None
-    ]
-    return FlatTree([*compress(sentence.words, keep)], [*compress(sentence.tags, keep)], brackets)
-
-
-@cache
-def _label_cutter(conventions: Conventions) -> Callable[[str], str | None]:
-    @cache
-    def scored_as(label: str) -> str | None:
-        cut = label if conventions.normalised else re.split("[-=]", label)[0]
-        return None if any(conventions.same_label(cut, x) for x in conventions.deleted) else cut
-
-    return scored_as
-
-
-def misalignment(gold: Sequence[str], test: Sequence[str], conventions: Conventions) -> str:
-    """Why two lists of words are not the same sentence, as EVALB puts it; "" if they are."""
-    if len(gold) != len(test):
-        return f"Length unmatch ({len(gold)}|{len(test)})"
-    if gold != test:
-        for a, b in zip(gold, test):
-            if a != b and (a, b) not in conventions.equal_words:
-                return f"Words unmatch ({a}|{b})"
-    return ""
-
-
-def spans(sentence: FlatTree, conventions: Conventions) -> list[Bracket]:
-    """The brackets of a pruned sentence, as they are compared."""
-    brackets = sentence.brackets
-    if conventions.no_width:
-        place = [*accumulate(kept_words(sentence, conventions.no_width), initial=0)]
-        brackets = [(label, place[start], place[end]) for label, start, end in brackets]
-    return [*dict.fromkeys(brackets)] if conventions.normalised else brackets
-
-
 def flatten(tree: Tree, conventions: Conventions) -> FlatTree:
     root = normalise(rooted(tree)) if conventions.normalised else rooted(tree)
-    words, tags, brackets = sentence = FlatTree([], [], [])
+    words, tags, brackets = flat = FlatTree([], [], [])
     pending: list[Tree | str | int] = [root]  # a number closes the bracket at that index
     while pending:
         node = pending.pop()
         if isinstance(node, int):
-            brackets[node] = (*brackets[node][:2], len(words))
+            label, start, _ = brackets[node]
+            brackets[node] = (label, start, len(words))
         elif isinstance(node, str):
             words.append(node)
             tags.append("")
@@ -96,7 +46,7 @@ def flatten(tree: Tree, conventions: Conventions) -> FlatTree:
                 pending.append(len(brackets))
                 brackets.append((node.label(), len(words), len(words)))
             pending += reversed(node)
-    return sentence
+    return flat
 
 
 def flat_pairs(
@@ -113,6 +63,38 @@ def flat_pairs(
             yield wanted, found
 
 
+def length(tree: FlatTree, conventions: Conventions) -> int:
+    return len(tree.tags) - sum(map(tree.tags.count, conventions.not_in_length))
+
+
+def kept_words(tree: FlatTree, deleted: frozenset[str]) -> list[bool]:
+    return [tag not in deleted for tag in tree.tags]
+
+
+def prune(tree: FlatTree, keep: list[bool], conventions: Conventions) -> FlatTree:
+    """The words to keep, and the scored brackets that still hold some of them."""
+    place = [*accumulate(keep, initial=0)]  # how many words are kept before each
+    scored_as = label_cutter(conventions)
+    brackets = [
+        (cut, place[start], place[end])
+        for label, start, end in tree.brackets
+        if place[start] != place[end] and (cut := scored_as(label)) is not None
+    ]
+    return FlatTree([*compress(tree.words, keep)], [*compress(tree.tags, keep)], brackets)
+
+
+@cache
+def label_cutter(conventions: Conventions) -> Callable[[str], str | None]:
+    """From a label to the part that is scored (NP of NP-SBJ), or to None if it is deleted."""
+
+    @cache
+    def scored_as(label: str) -> str | None:
+        cut = label if conventions.normalised else re.split("[-=]", label)[0]
+        return None if any(conventions.same_label(cut, x) for x in conventions.deleted) else cut
+
+    return scored_as
+
+
 def align(gold: FlatTree, test: FlatTree | None, conventions: Conventions) -> Pair:
     """Prune both. The gold tags say what is punctuation, so a tagging slip loses no sentence."""
     keep = kept_words(gold, conventions.deleted)
@@ -122,9 +104,22 @@ def align(gold: FlatTree, test: FlatTree | None, conventions: Conventions) -> Pa
     if test == gold:
         return pruned, pruned
     keep_test = kept_words(test, conventions.deleted)
-    here, there = ([i for i, tag in enumerate(s.tags) if tag != TRACE] for s in (gold, test))
+    here, there = ([i for i, tag in enumerate(t.tags) if tag != TRACE] for t in (gold, test))
     if len(here) == len(there):  # if not, the parser may have been given no punctuation
         for i, j in zip(here, there):
             keep_test[j] = keep[i]
     test = prune(test, keep_test, conventions)
-    return pruned, None if misalignment(pruned.words, test.words, conventions) else test
+    return pruned, test if same_words(pruned.words, test.words, conventions) else None
+
+
+def same_words(a: list[str], b: list[str], conventions: Conventions) -> bool:
+    return a == b or (len(a) == len(b) and all(map(conventions.same_word, a, b)))
+
+
+def spans(tree: FlatTree, conventions: Conventions) -> list[Bracket]:
+    """The brackets of a pruned tree, as they are compared."""
+    brackets = tree.brackets
+    if conventions.no_width:
+        place = [*accumulate(kept_words(tree, conventions.no_width), initial=0)]
+        brackets = [(label, place[start], place[end]) for label, start, end in brackets]
+    return [*dict.fromkeys(brackets)] if conventions.normalised else brackets

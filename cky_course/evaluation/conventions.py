@@ -14,7 +14,12 @@ PUNCTUATION = frozenset(["''", "``", ".", ":", ","])
 
 @dataclass(frozen=True, repr=False)
 class Conventions:
-    """The defaults are EVALB's. `KEYS` has the name of each field in a parameter file."""
+    """The rules of a bracket score. The defaults are EVALB's.
+
+    >>> trees = trees_from_string("(S (NP (N cats)) (VP (V purr)))")
+    >>> parseval(trees, trees, conventions=Conventions(deleted=frozenset(["TOP", "S"]))).gold
+    2
+    """
 
     name: str = "EVALB defaults"
     labelled: bool = True
@@ -27,14 +32,12 @@ class Conventions:
     no_width: frozenset[str] = frozenset()  # tags of words that stay, but that spans ignore
     root_scored: bool = True
     tags_scored: bool = False  # a bracket directly over one word is a constituent too
-    # Only `evalb` heeds these.
-    quote_tags: frozenset[str] = frozenset()
-    cutoff: int = 40
-    max_errors: int = 10
-    debug: int = 0
 
     def same_label(self, a: str, b: str) -> bool:
         return a == b or (a, b) in self.equal_labels
+
+    def same_word(self, a: str, b: str) -> bool:
+        return a == b or (a, b) in self.equal_words
 
     def describe(self, max_length: int | None) -> str:
         lengths = "any length" if max_length is None else f"at most {max_length} tokens"
@@ -44,40 +47,46 @@ class Conventions:
         return f"<Conventions: {self.name}>"
 
 
-KEYS = {
-    "LABELED": "labelled",
-    "DELETE_LABEL": "deleted",
-    "DELETE_LABEL_FOR_LENGTH": "not_in_length",
-    "EQ_LABEL": "equal_labels",
-    "EQ_WORD": "equal_words",
-    "QUOTE_LABEL": "quote_tags",
-    "CUTOFF_LEN": "cutoff",
-    "MAX_ERROR": "max_errors",
-    "DEBUG": "debug",
+Parameters = dict[str, Any]  # what an EVALB parameter file can set
+DEFAULT_PARAMETERS: Parameters = {
+    **{"LABELED": 1, "CUTOFF_LEN": 40, "MAX_ERROR": 10, "DEBUG": 0},
+    **dict.fromkeys(["DELETE_LABEL", "DELETE_LABEL_FOR_LENGTH", "QUOTE_LABEL"], frozenset()),
+    **dict.fromkeys(["EQ_LABEL", "EQ_WORD"], frozenset()),
 }
 
 
-def with_parameters(conventions: Conventions, text: str, source: str) -> Conventions:
-    """The conventions after the text of an EVALB parameter file. The warnings are EVALB's."""
-    settings: dict[str, Any] = dict(vars(conventions))
+def scan_parameters(text: str, source: str, before: Parameters = DEFAULT_PARAMETERS) -> Parameters:
+    """The parameters after the text of a file. The warnings are EVALB's."""
+    parameters = dict(before)
     for i, line in enumerate(map(str.rstrip, text.split("\n")), 1):
         if line.startswith("#") or len(line) < 3:
             continue
         key, value = re.findall(r"^(\S*)\s*(.*)", line, re.ASCII)[0]
-        if key not in KEYS:
+        if key not in parameters:
             log.warning("Unknown keyword (%s) in parameter file", line)
         elif key.startswith("EQ_"):
             if len(pair := tuple(fields(value))) == 2:
-                settings[KEYS[key]] |= {pair, pair[::-1]}
+                parameters[key] |= {pair, pair[::-1]}
             else:
                 log.warning("%s requires two values", key)
-        elif isinstance(old := settings[KEYS[key]], frozenset) and value:
-            settings[KEYS[key]] |= {value}
+        elif isinstance(parameters[key], frozenset) and value:
+            parameters[key] |= {value}
         elif number := re.match(r"[+-]?[0-9]{1,18}", value):
-            settings[KEYS[key]] = type(old)(int(number[0]))
+            parameters[key] = int(number[0])
         else:
             raise InputError(f"{source}, line {i}: {line[:60]!r} lacks a usable value")
-    return Conventions(**settings)
+    return parameters
+
+
+def conventions_from(parameters: Parameters, name: str) -> Conventions:
+    return Conventions(
+        name,
+        labelled=bool(parameters["LABELED"]),
+        deleted=parameters["DELETE_LABEL"],
+        not_in_length=parameters["DELETE_LABEL_FOR_LENGTH"],
+        equal_labels=parameters["EQ_LABEL"],
+        equal_words=parameters["EQ_WORD"],
+    )
 
 
 COLLINS_PARAMETERS = """
@@ -87,7 +96,7 @@ LABELED 1
 DELETE_LABEL_FOR_LENGTH -NONE-
 EQ_LABEL ADVP PRT
 """ + "".join(f"DELETE_LABEL {label}\n" for label in ["TOP", "-NONE-", *PUNCTUATION])
-COLLINS = with_parameters(Conventions("Collins, root not scored"), COLLINS_PARAMETERS, "collins")
+COLLINS = conventions_from(scan_parameters(COLLINS_PARAMETERS, ""), "Collins, root not scored")
 # The simplest conventions: every phrase below TOP counts, and punctuation is a word like any other.
 PHRASES = Conventions("every phrase", root_scored=False)
 NAMED = {
@@ -110,5 +119,5 @@ def conventions_for(choice: Conventions | PathLike, encoding: str = "utf-8") -> 
         return NAMED[choice]
     if not Path(choice).exists():
         raise InputError(f"{choice} is neither a parameter file nor one of {', '.join(NAMED)}")
-    named = Conventions(f"parameter file {Path(choice).name}")
-    return with_parameters(named, read_text(choice, encoding), str(choice))
+    parameters = scan_parameters(read_text(choice, encoding), str(choice))
+    return conventions_from(parameters, f"parameter file {Path(choice).name}")

@@ -30,7 +30,12 @@ class Evaluation(Drawn):
 
 
 def evaluate(parser: Parser, trees: Iterable[Tree], max_length: int | None = 20) -> Evaluation:
-    """Parse the words of each tree that has at most `max_length`, and score the parses."""
+    """Parse the words of each tree that has at most `max_length`, and score the parses.
+
+    >>> toy = load_treebank("toy")
+    >>> evaluate(BaselineParser(toy.train), toy.test)
+    <Evaluation: P ..., R ..., F1 ...>
+    """
     gold = [normalise(rooted(tree)) for tree in trees]
     gold = [tree for tree in gold if tree and len(words_of(tree)) <= (max_length or float("inf"))]
     if not gold:

@@ -54,7 +54,12 @@ def leaf_ancestor(
     conventions: Conventions | PathLike = "course",
     costs: str = "cost2",
 ) -> LeafAncestor:
-    """Score the lineage of each word. The words of a missing or misaligned parse score 0."""
+    """Score the lineage of each word. The words of a missing or misaligned parse score 0.
+
+    >>> gold = trees_from_string("(S (NP (N cats)) (VP (V purr)))")
+    >>> leaf_ancestor(gold, trees_from_string("(S (NP (N cats)) (V purr))"))
+    <LeafAncestor: 0.833 over words, ...>
+    """
     rules = conventions_for(conventions)
     return score_lineages(flat_pairs(gold, predicted, max_length, rules), max_length, rules, costs)
 
@@ -78,14 +83,14 @@ def score_lineages(
     return LeafAncestor(by_word, f"{conventions.describe(max_length)}, {costs}")
 
 
-def lineages(sentence: FlatTree) -> list[list[str]]:
+def lineages(tree: FlatTree) -> list[list[str]]:
     """The labels above each word, lowest first.
 
     "[" precedes the highest phrase that starts at the word; "]" follows the highest to end there.
     """
-    paths: list[list[str]] = [[] for _ in sentence.words]  # built from the root down
+    paths: list[list[str]] = [[] for _ in tree.words]  # built from the root down
     starts, ends = set(), set()
-    for label, start, end in sentence.brackets:
+    for label, start, end in tree.brackets:
         if end not in ends:
             paths[end - 1].append("]")
         for path in paths[start:end]:

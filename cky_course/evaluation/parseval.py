@@ -1,4 +1,8 @@
-"""PARSEVAL: precision and recall of brackets, and the figures that go with them."""
+"""PARSEVAL: the precision and recall of a parser's brackets.
+
+A bracket is a constituent's (label, start, end). `match` finds the correct brackets of one parse.
+Summed over the sentences, precision is correct / predicted, and recall is correct / gold.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -11,6 +15,32 @@ from cky_course.evaluation.conventions import Conventions, conventions_for
 from cky_course.evaluation.tally import Tally, percent
 from cky_course.files import PathLike
 from cky_course.trees.tree import Tree
+
+
+def match(
+    gold: list[Bracket], predicted: list[Bracket], conventions: Conventions
+) -> tuple[list[Bracket], list[Bracket]]:
+    """The gold brackets that were found, and the predicted brackets that are wrong.
+
+    Two brackets match if they have the same span and, in a labelled score, the same label.
+    """
+    unmatched: dict[tuple[int, int], list[str]] = {}  # the predicted labels of each span
+    for label, start, end in predicted:
+        unmatched.setdefault((start, end), []).append(label)
+    matched = []
+    for label, start, end in gold:
+        for guess in unmatched.get((start, end), ()):
+            if guess == label or conventions.same_label(label, guess) or not conventions.labelled:
+                unmatched[start, end].remove(guess)  # a bracket is matched only once
+                matched.append((label, start, end))
+                break
+    wrong = [(label, start, end) for (start, end), labels in unmatched.items() for label in labels]
+    return matched, wrong
+
+
+def crosses(start: int, end: int, brackets: list[Bracket]) -> bool:
+    """Whether the span overlaps some bracket, with neither inside the other."""
+    return any(i < start < j < end or start < i < end < j for _, i, j in brackets)
 
 
 class Row(NamedTuple):
@@ -27,37 +57,16 @@ class Row(NamedTuple):
 
 def count(
     gold: FlatTree, test: FlatTree, conventions: Conventions
-) -> tuple[Row, list[str], list[str]]:
-    """Compare pruned, aligned sentences. Also gives the labels of matched and spurious brackets."""
+) -> tuple[Row, list[Bracket], list[Bracket]]:
+    """The counts for two trees over the same words, and what `match` gave."""
     wanted, found = spans(gold, conventions), spans(test, conventions)
-    matched, spurious = _match(wanted, found, conventions)
-    crossing = sum(crosses(start, end, wanted) for _, start, end in spurious)
+    matched, wrong = match(wanted, found, conventions)
+    crossing = sum(crosses(start, end, wanted) for _, start, end in wrong)
     right_tags = len(gold.tags)
     if gold.tags != test.tags:
         right_tags = sum(map(conventions.same_label, gold.tags, test.tags))
     row = Row(len(matched), len(wanted), len(found), crossing, len(gold.words), right_tags, True)
-    return row, matched, [label for label, _, _ in spurious]
-
-
-def _match(
-    wanted: list[Bracket], found: list[Bracket], conventions: Conventions
-) -> tuple[list[str], list[Bracket]]:
-    """Each gold bracket takes the first free test bracket with its span and an equal label."""
-    free: dict[tuple[int, int], list[str]] = {}
-    for label, start, end in found:
-        free.setdefault((start, end), []).append(label)
-    matched = []
-    for label, start, end in wanted:
-        for other in (labels := free.get((start, end), [])):
-            if other == label or not conventions.labelled or conventions.same_label(label, other):
-                labels.remove(other)
-                matched.append(label)
-                break
-    return matched, [(label, *span) for span, labels in free.items() for label in labels]
-
-
-def crosses(start: int, end: int, brackets: list[Bracket]) -> bool:
-    return any(i < start < j < end or start < i < end < j for _, i, j in brackets)
+    return row, matched, wrong
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,7 +79,8 @@ class Score(Tally, Drawn):
 
     @classmethod
     def of(cls, rows: list[Row], conventions: str, by_label: dict[str, Tally]) -> "Score":
-        matched, gold, predicted = (sum(row[i] for row in rows) for i in range(3))
+        matched = sum(row.matched for row in rows)
+        gold, predicted = sum(row.gold for row in rows), sum(row.predicted for row in rows)
         return cls(matched, gold, predicted, tuple(rows), conventions, by_label)
 
     def total(self, name: str) -> int:
@@ -80,7 +90,7 @@ class Score(Tally, Drawn):
     @property
     def counts(self) -> list[tuple[int, int, int]]:
         """(matched, gold, predicted) for each sentence, as the significance tests take them."""
-        return [row[:3] for row in self.rows]
+        return [(row.matched, row.gold, row.predicted) for row in self.rows]
 
     @property
     def sentences(self) -> int:
@@ -127,28 +137,33 @@ def parseval(
     """Score each predicted tree against its gold tree, if that has at most `max_length` words.
 
     A missing parse (None), or one of other words, finds none of the gold brackets.
+
+    >>> gold = trees_from_string("(S (NP (N cats)) (VP (V eat) (NP (N fish))))")
+    >>> parseval(gold, trees_from_string("(S (NP (N cats)) (V eat) (N fish))"))
+    <Score: P 100.0, R 50.0, F1 66.7, ...>
     """
     rules = conventions_for(conventions)
     rules = rules if labelled else replace(rules, labelled=False)
     aligned = (align(*pair, rules) for pair in flat_pairs(gold, predicted, max_length, rules))
-    return score_pairs(aligned, max_length, rules)
+    return score_aligned(aligned, max_length, rules)
 
 
-def score_pairs(aligned: Iterable[Pair], max_length: int | None, conventions: Conventions) -> Score:
+def score_aligned(pairs: Iterable[Pair], max_length: int | None, conventions: Conventions) -> Score:
+    """A row for each sentence, and a tally for each label."""
     rows = []
-    wanted, matched, spurious = Counter[str](), Counter[str](), Counter[str]()
-    for gold, test in aligned:
-        labels = [label for label, _, _ in spans(gold, conventions)]
-        wanted.update(labels)
+    in_gold, right, wrong = Counter[str](), Counter[str](), Counter[str]()
+    for gold, test in pairs:
+        brackets = spans(gold, conventions)
+        in_gold.update([label for label, _, _ in brackets])
         if test is None:
-            rows.append(Row(gold=len(labels), words=len(gold.words)))
+            rows.append(Row(gold=len(brackets), words=len(gold.words)))
         else:
-            row, right, wrong = count(gold, test, conventions)
+            row, matched, unmatched = count(gold, test, conventions)
             rows.append(row)
-            matched.update(right)
-            spurious.update(wrong)
+            right.update([label for label, _, _ in matched])
+            wrong.update([label for label, _, _ in unmatched])
     by_label = {
-        label: Tally(matched[label], wanted[label], matched[label] + spurious[label])
-        for label in sorted(wanted | spurious, key=lambda label: (-wanted[label], label))
+        label: Tally(right[label], in_gold[label], right[label] + wrong[label])
+        for label in sorted(in_gold | wrong, key=lambda label: (-in_gold[label], label))
     }
     return Score.of(rows, conventions.describe(max_length), by_label)

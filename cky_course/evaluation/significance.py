@@ -2,25 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
 from cky_course.drawn import Drawn
+from cky_course.evaluation.parseval import Score
 from cky_course.files import InputError
 
 MEASURES = ("recall", "precision", "f1")
 BATCH = 100  # trials at a time, which bounds the memory
 TIE = 1e-9  # sums in another order differ by less than this
-
-
-class Counted(Protocol):
-    @property
-    def counts(self) -> Sequence[Sequence[float]]: ...
-
-
 # A score, or for each sentence (right, total) or (matched, gold, predicted).
-Results = Counted | Sequence[Sequence[float]]
+Results = Score | Sequence[Sequence[float]]
 
 
 class Difference(NamedTuple):
@@ -67,6 +61,9 @@ def randomisation_test(
     """If the systems were alike, swapping their results on any sentences would change little.
 
     p is the share of random swaps, the observed one included, that give as large a difference.
+
+    >>> randomisation_test([(5, 10)] * 20, [(9, 10)] * 20, shuffles=999)
+    <Comparison: 50.0 against 90.0, p = 0.001; ...>
     """
     a, b = _table(first), _table(second)
     if len(a) != len(b):
@@ -95,7 +92,11 @@ def randomisation_test(
 def bootstrap_interval(
     counts: Results, measure: str = "f1", level: float = 0.95, samples: int = 10_000, seed: int = 0
 ) -> Interval:
-    """The middle `level` of the scores of test sets drawn, with replacement, from this one."""
+    """The middle `level` of the scores of test sets drawn, with replacement, from this one.
+
+    >>> bootstrap_interval([(5, 10), (9, 10)] * 20, samples=1000)
+    <Interval: 70.0 (64.0 to 76.0); ...>
+    """
     if measure not in MEASURES or not 0 < level < 1 or samples < 1:
         raise InputError(f"give a measure in {MEASURES}, a level between 0 and 1, and some samples")
     table, column = _table(counts), MEASURES.index(measure)
@@ -112,7 +113,7 @@ def bootstrap_interval(
 
 def _table(counts: Results) -> np.ndarray:
     """Shape (sentences, 4): the numerator and denominator of recall, then those of precision."""
-    rows = list(getattr(counts, "counts", counts))  # type: ignore[arg-type]
+    rows = counts.counts if isinstance(counts, Score) else list(counts)
     columns = {2: [0, 1, 0, 1], 3: [0, 1, 0, 2], 4: [0, 1, 2, 3]}
     widths = {np.size(row) for row in rows}
     if len(widths) != 1 or not widths <= columns.keys():

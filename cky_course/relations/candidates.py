@@ -45,7 +45,12 @@ class Candidate(NamedTuple):
 
 
 def find_candidates(sentences: Iterable[ParsedSentence]) -> list[Candidate]:
-    """Every PERSON with every GPE of its sentence. A sentence that is repeated counts once."""
+    """Every PERSON with every GPE of its sentence. A sentence that is repeated counts once.
+
+    >>> from cky_course.relations.sentences import sentences_from
+    >>> find_candidates(sentences_from(load_relations("sample").test))[0].pair
+    ('...', '...')
+    """
     return [
         Candidate(sentence, person, place)
         for sentence in dict.fromkeys(sentence._replace(relation=None) for sentence in sentences)

@@ -18,7 +18,7 @@ from cky_course.files import InputError, PathLike, read_json, read_text, write_t
 from cky_course.relations.countries import known_countries
 from cky_course.relations.lemmas import Lemmatiser
 from cky_course.relations.pairs import Pair, key_of, pairs_csv, scan_pairs
-from cky_course.relations.sentences import NATIONALITY, PERSON, PLACE, sentences_from
+from cky_course.relations.sentences import NATIONALITY, PERSON, PLACE, Entity, sentences_from
 
 TRAIN, TEST, GOLD = "sents_parsed_train.json", "sents_parsed_test.json", "test_gold.csv"
 SOURCES = {  # the two halves, and the treebank that the parser learns from
@@ -44,7 +44,11 @@ class RelationData(NamedTuple):
 
 
 def load_relations(source: PathLike = "sample") -> RelationData:
-    """`source` is "sample", or a folder with the two JSON files and perhaps test_gold.csv."""
+    """`source` is "sample", or a folder with the two JSON files and perhaps test_gold.csv.
+
+    >>> load_relations("sample")
+    <the invented sample: ... training and ... test records>
+    """
     if source == "sample":
         files = _sample_files()
         train, test = (json.loads(files[name]) for name in (TRAIN, TEST))
@@ -66,7 +70,12 @@ def _sample_files() -> dict[str, str]:
 
 
 def prepare_relations(folder: PathLike, source: str = "redocred") -> None:
-    """Write the four files. One that is already there, and differs, is never replaced."""
+    """Write the four files. One that is already there, and differs, is never replaced.
+
+    >>> prepare_relations("data", "sample")
+    >>> sorted(path.name for path in Path("data").iterdir())
+    ['country_names.txt', 'sents_parsed_test.json', 'sents_parsed_train.json', 'test_gold.csv']
+    """
     files = {Path(folder, name): text for name, text in stand_in_files(source).items()}
     for path, text in files.items():
         if path.exists() and path.read_bytes() != text.encode():
@@ -100,38 +109,40 @@ def stand_in_files(source: str) -> dict[str, str]:
     }
 
 
+class _Mention(NamedTuple):
+    start: int
+    end: int
+    label: str
+    entity: int  # its number in the document
+
+
 def _sentences(documents: list[Record]) -> Iterator[tuple[Record, list[Record]]]:
     """Each sentence that has a person and a place, with the relation of every such pair."""
     for document in documents:
-        names = {(x["h"], x["t"]): x["r"] for x in document["labels"]}
-        names |= {
-            (x["h"], x["t"]): NATIONALITY for x in document["labels"] if x["r"] == CITIZENSHIP
-        }
+        facts = document["labels"]
+        names = {(x["h"], x["t"]): x["r"] for x in facts}
+        names |= {(x["h"], x["t"]): NATIONALITY for x in facts if x["r"] == CITIZENSHIP}
         for number, tokens in enumerate(document["sents"]):
-            mentions = sorted(
-                {
-                    (*mention["pos"], TYPES.get(mention["type"], mention["type"]), entity)
-                    for entity, group in enumerate(document["vertexSet"])
-                    for mention in group
-                    if mention["sent_id"] == number
-                }
-            )
+            mentions = {
+                _Mention._make([*x["pos"], TYPES.get(x["type"], x["type"]), entity])
+                for entity, group in enumerate(document["vertexSet"])
+                for x in group
+                if x["sent_id"] == number
+            }
             relations = [
                 {
-                    "a": tokens[a[0] : a[1]],
-                    "b": tokens[b[0] : b[1]],
-                    "a_start": a[0],
-                    "b_start": b[0],
-                    "relation": names.get((a[3], b[3]), UNRELATED),
+                    "a": tokens[a.start : a.end],
+                    "b": tokens[b.start : b.end],
+                    "a_start": a.start,
+                    "b_start": b.start,
+                    "relation": names.get((a.entity, b.entity), UNRELATED),
                 }
-                for a, b in product(mentions, mentions)
-                if (a[2], b[2]) == (PERSON, PLACE)
+                for a, b in product(sorted(mentions), repeat=2)
+                if (a.label, b.label) == (PERSON, PLACE)
             ]
-            entities = [
-                dict(zip(("start", "end", "label"), x)) for x in sorted({m[:3] for m in mentions})
-            ]
+            entities = sorted({Entity(x.start, x.end, x.label) for x in mentions})
             if relations:
-                yield {"tokens": tokens, "entities": entities}, relations
+                yield {"tokens": tokens, "entities": [x._asdict() for x in entities]}, relations
 
 
 def token_columns(tree: DependencyTree, lemmatiser: Lemmatiser) -> Record:

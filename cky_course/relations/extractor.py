@@ -72,14 +72,16 @@ def pool(
     chances: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for candidate, p in zip(candidates, probabilities):
         person, place = key = candidate.key
-        best[key], country = max(best[key], p), countries.look_up(place).name
+        best[key] = max(best[key], p)
+        country = countries.look_up(place).name
         chances[person][country] += (1 - chances[person][country]) * p
     if how == "best":
         return dict(best)
     scores = {}
     for person, place in best:
         own = chances[person][countries.look_up(place).name]
-        scores[person, place] = own - (how == "rivals") * (max(chances[person].values()) - own)
+        lead = max(chances[person].values()) - own
+        scores[person, place] = own - lead if how == "rivals" else own
     return scores
 
 
@@ -94,7 +96,12 @@ def train_extractor(
     groups: Sequence[str] = tuple(GROUPS),
     seed: int = 0,
 ) -> Extractor:
-    """Choose C, the pooling and the threshold by cross-validation, then train on everything."""
+    """Choose C, the pooling and the threshold by cross-validation, then train on everything.
+
+    >>> from cky_course.relations.sentences import sentences_from
+    >>> train_extractor(sentences_from(load_relations("sample").train), groups=["distance"])
+    <Extractor: ... features, Settings(...)>
+    """
     if not groups or not {*groups} <= {*GROUPS}:
         raise InputError(f"the feature groups must be some of {', '.join(GROUPS)}")
     examples = training_examples(list(sentences))

@@ -80,11 +80,12 @@ def rivals(c: Candidate, countries: Countries) -> Iterator[str]:
     yield f"places of its kind: {min(len({*map(name, [c.place, *places])}), 3)}"
     yield f"place is repeated: {[*map(name, places)].count(name(c.place)) > 1}"
     for what, candidates in others.items():
-        yield f"first {what}: {all(c[1:] < other[1:] for other in candidates)}"
-        for measure in (_gap, _steps):
+        is_first = all((c.person, c.place) < (x.person, x.place) for x in candidates)
+        yield f"first {what}: {is_first}"
+        for unit, measure in ("gap", _gap), ("steps", _steps):
             own = measure(c)
             is_nearest = all(own <= measure(other) for other in candidates)
-            yield f"nearest {what} by {measure.__name__[1:]}: {is_nearest}"
+            yield f"nearest {what} by {unit}: {is_nearest}"
 
 
 def country(c: Candidate, countries: Countries) -> Iterator[str]:
@@ -102,7 +103,7 @@ GROUPS: dict[str, Callable[[Candidate, Countries], Iterator[str]]] = {
 
 def features_of(c: Candidate, countries: Countries, groups: Collection[str] = GROUPS) -> list[str]:
     """Unlisted places get their own copy of each feature: "born in Paris" is no nationality."""
-    prefix = "(unlisted) " * (countries.look_up(c.pair[1]).kind == UNLISTED)
+    prefix = "(unlisted) " if countries.look_up(c.pair[1]).kind == UNLISTED else ""
     names = (prefix + name for group in groups for name in GROUPS[group](c, countries))
     return list(dict.fromkeys(names))
 

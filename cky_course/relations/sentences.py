@@ -34,6 +34,12 @@ class ParsedSentence(NamedTuple):
 
 
 def read_sentences(path: PathLike, encoding: str = "utf-8") -> list[ParsedSentence]:
+    """The sentences of a training or test file.
+
+    >>> prepare_relations("data", "sample")
+    >>> read_sentences("data/sents_parsed_train.json")[0].relation
+    Relation(a=Entity(...), b=Entity(...), name='...')
+    """
     return sentences_from(read_json(path, encoding), display_name(path))
 
 
@@ -73,7 +79,7 @@ def _sentence(record: dict[str, Any]) -> ParsedSentence:
             raise InputError(f"{side} should be a list of tokens, and {side}_start a whole number")
         end = start + len(words)
         overlapping = (x.label for x in entities if x.start < end and start < x.end)
-        exact = (x.label for x in entities if x[:2] == (start, end))
+        exact = (x.label for x in entities if (x.start, x.end) == (start, end))
         return entity(start, end, next(exact, None) or next(overlapping, ""))
 
     tokens, heads = column("tokens", None), column("dep_head", [*range(n)], int)

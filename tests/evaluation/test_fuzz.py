@@ -15,10 +15,14 @@ from cky_course.classic.evalb import VALID, judge, print_report
 from cky_course.classic.spacing import blanks_to_tabs, tabs_to_blanks
 from cky_course.classic.validate import FILE_TYPES, Validator
 from cky_course.cli.score_report import summary
-from cky_course.dependency.blocks import scan_blocks
-from cky_course.dependency.conll import conll_text, scan_conll
+from cky_course.dependency.conll import conll_text, scan_blocks, scan_conll
 from cky_course.dependency.from_trees import to_dependencies
-from cky_course.evaluation.conventions import COLLINS_PARAMETERS, NAMED, with_parameters
+from cky_course.evaluation.conventions import (
+    COLLINS_PARAMETERS,
+    NAMED,
+    conventions_from,
+    scan_parameters,
+)
 from cky_course.files import InputError
 from cky_course.trees.read import scan_trees
 
@@ -88,11 +92,11 @@ def test_conll_eval(text):
 @quick
 @given(files_like(TREES), files_like(COLLINS_PARAMETERS + "QUOTE_LABEL POS\nEQ_WORD a b\n"))
 def test_evalb(text, parameters):
-    conventions = NAMED["collins"]
+    settings = scan_parameters(COLLINS_PARAMETERS, "collins")
     with suppress(InputError):
-        conventions = with_parameters(conventions, parameters, "parameters")
-    print_report(TREES, text, conventions)
-    verdict = judge(text, text, conventions)
+        settings = scan_parameters(parameters, "parameters", settings)
+    print_report(TREES, text, settings)
+    verdict = judge(text, text, conventions_from(settings, ""), settings["QUOTE_LABEL"])
     assert verdict.status != VALID or verdict.row.matched == verdict.row.gold
 
 

@@ -194,7 +194,7 @@ def test_bad_sentences_are_named(change, message):
 
 
 def test_pairs_survive_csv_and_never_become_formulas():
-    pairs = {("=1+1", 'A, "B"'), ("'-x", "Côte d'Ivoire")}
+    pairs = {("=1+1", 'A, "B"'), ("'-x", "Côte d'Ivoire"), ("'-", "-")}
     assert "\n'=1+1," in pairs_csv(pairs)
     assert scan_pairs(pairs_csv(pairs), "") == pairs
     assert scan_pairs("Title\n\n;gpe;Person\n0; Peru ;Ada\n;;\n", "") == {("Ada", "Peru")}

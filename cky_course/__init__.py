@@ -15,8 +15,6 @@ __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 def _draw(result: object) -> str:
     from cky_course.display import to_html
 
-    if type(result).__module__.startswith("cky_course.relations"):
-        import cky_course.display.relations  # noqa: F401  (on demand, as scikit-learn loads slowly)
     return to_html(result)
 
 

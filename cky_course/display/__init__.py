@@ -1,19 +1,21 @@
 """Pure functions from data to HTML and SVG. Words and labels are always escaped."""
 
-from cky_course.display import chart, results  # noqa: F401  (they register with `to_html`)
-from cky_course.display.arcs import arcs_svg
-from cky_course.display.attachment import attachment_table
-from cky_course.display.layout import side_by_side, to_html
-from cky_course.display.results import scores_table
-from cky_course.display.trees import show_trees, tree_image, tree_svg
+from cky_course.display.arcs import arcs_svg as arcs_svg
+from cky_course.display.layout import picture_of
+from cky_course.display.layout import side_by_side as side_by_side
+from cky_course.display.results import attachment_table as attachment_table
+from cky_course.display.results import scores_table as scores_table
+from cky_course.display.trees import show_trees as show_trees
+from cky_course.display.trees import tree_image as tree_image
+from cky_course.display.trees import tree_svg as tree_svg
 
-__all__ = [
-    "arcs_svg",
-    "attachment_table",
-    "scores_table",
-    "show_trees",
-    "side_by_side",
-    "to_html",
-    "tree_image",
-    "tree_svg",
-]
+
+def to_html(result: object) -> str:
+    """The picture of a result, or its `repr` if it has none."""
+    # These pictures are registered on demand, as numba and scikit-learn load slowly.
+    home = type(result).__module__
+    if home.startswith("cky_course.cky"):
+        import cky_course.display.chart
+    elif home.startswith("cky_course.relations"):
+        import cky_course.display.relations  # noqa: F401
+    return picture_of(result)

@@ -5,14 +5,14 @@ from html import escape
 from unicodedata import east_asian_width
 
 from cky_course.dependency.tree import MISSING, DependencyTree
-from cky_course.display.layout import as_image, fitted, paragraph, to_html
+from cky_course.display.layout import as_image, fitted, paragraph, picture_of
 
 Arcs = Sequence[tuple[int, int, str]]
 MAX_WORDS = 200
 WORD_SIZE, SMALL_SIZE, STEP, GAP = 17, 13, 26, 18  # pixels
 
 
-@to_html.register
+@picture_of.register
 def dependency_html(tree: DependencyTree) -> str:
     if len(tree) > MAX_WORDS:
         return paragraph(f"A tree of {len(tree):,} words: too large to draw.")
@@ -25,9 +25,9 @@ def arcs_svg(words: Sequence[str], arcs: Arcs, tags: Sequence[str] = (), rivals:
 
     `rivals` hang below the words. Those that are not among `arcs` are dashed, and get a cross.
     """
-    tags = [tag * (tag != MISSING) for tag in tags] or [""] * len(words)
+    tags = ["" if tag == MISSING else tag for tag in tags] or [""] * len(words)
     wrong = {dependent for _, dependent, _ in {*rivals} - {*arcs}}
-    rivals = [(head, word, "✗ " * (word in wrong) + label) for head, word, label in rivals]
+    rivals = [(head, word, f"✗ {name}" if word in wrong else name) for head, word, name in rivals]
     middles = _middles(words, tags, [*arcs, *rivals])
     floor, parts = _reach(arcs), []
     for word, tag, x in zip(words, tags, middles[1:]):
@@ -61,7 +61,7 @@ def _arrows(
         parts.append(f'<path d="{path}" fill="none" stroke="currentColor" stroke-width={pen}/>')
         parts.append(f'<path d="M{end} {floor + up}l-4 {-8 * up}h8z"/>')
         y = top - 4 if up == 1 else top + SMALL_SIZE + 1
-        parts.append(_text(label * (label != MISSING), (begin + end) // 2, y, SMALL_SIZE))
+        parts.append(_text("" if label == MISSING else label, (begin + end) // 2, y, SMALL_SIZE))
     return parts
 
 

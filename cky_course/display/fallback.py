@@ -1,7 +1,5 @@
 """Letting a notebook run on the bundled sample when it cannot have the corpus that it wanted."""
 
-from collections.abc import Callable
-from functools import partial
 from html import escape
 
 from IPython.display import HTML, display
@@ -20,18 +18,26 @@ BANNER = (
 
 
 def treebank_or_sample(name: str, path: PathLike | None = None) -> Treebank:
-    """The treebank if it can be had; otherwise the sample, under a banner that says so."""
-    return _or_banner(partial(load_treebank, name, path), name) or load_treebank("sample")
+    """The treebank if it can be had; otherwise the sample, under a banner that says so.
+
+    >>> treebank_or_sample("toy").name
+    'toy'
+    """
+    try:
+        return load_treebank(name, path)
+    except MissingCorpus:
+        display(HTML(BANNER.format(name=escape(name))))
+        return load_treebank("sample")
 
 
 def dependencies_or_sample(name: str) -> Treebank[DependencyTree]:
-    """The same, for a dependency treebank."""
-    return _or_banner(partial(load_dependencies, name), name) or load_dependencies("sample")
+    """The dependency treebank if it can be had; otherwise the sample, under a banner.
 
-
-def _or_banner(load: Callable[[], Treebank], name: str) -> Treebank | None:
+    >>> dependencies_or_sample("sample").name
+    'sample'
+    """
     try:
-        return load()
+        return load_dependencies(name)
     except MissingCorpus:
         display(HTML(BANNER.format(name=escape(name))))
-        return None
+        return load_dependencies("sample")

@@ -1,37 +1,12 @@
-"""Pictures for the lesson on latent grammars."""
+"""A plot of accuracy against speed, for comparing parsers."""
 
 import io
-from collections.abc import Mapping, Sequence
-from html import escape
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from IPython.display import HTML
 
-from cky_course.display.layout import NO_MATHS, as_image
-
-TOP_WORDS = 7
-BLUE = "#2a7de1"
-
-
-def subcategories_html(tag: str, words: Sequence[str], counts: Any) -> str:
-    """A card for each column of `counts[word, subcategory]`, with a bar behind its top words."""
-
-    def card(number: int, column: Any) -> str:
-        total, lines = column.sum(), ""
-        for word in (-column.round(3)).argsort(kind="stable")[:TOP_WORDS]:
-            if column[word] >= 0.5:
-                share = f"{column[word] / total:.0%}"
-                lines += (
-                    f'<div style="background:linear-gradient(90deg,{BLUE}55 {share},#0000 0)">'
-                    f'<span style="float:right">{share}</span>{escape(words[word])}</div>'
-                )
-        return (
-            '<div style="display:inline-block;vertical-align:top;width:11em;margin:0 .8em .8em 0;'
-            'padding:.4em;border:1px solid;border-radius:6px;font-size:15px;line-height:1.5">'
-            f"<b>{escape(tag)}-{number}</b>, {total:,.0f} uses{lines}</div>"
-        )
-
-    return f'<div class="{NO_MATHS}">{"".join(card(*x) for x in enumerate(counts.T))}</div>'
+from cky_course.display.layout import as_image
 
 
 class Point(NamedTuple):

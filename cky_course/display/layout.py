@@ -10,8 +10,8 @@ NO_MATHS = "tex2jax_ignore mathjax_ignore"
 
 
 @singledispatch
-def to_html(result: object) -> str:
-    """The picture of a result, or its `repr` if it has none."""
+def picture_of(result: object) -> str:
+    """Each kind of result registers its picture here. `display.to_html` is the way in."""
     return f"<pre>{escape(repr(result))}</pre>"
 
 
@@ -42,6 +42,11 @@ def table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
 
 def paragraph(text: str) -> str:
     return f'<p class="{NO_MATHS}">{escape(text)}</p>'
+
+
+def and_more(hidden: int, ending: str = "") -> str:
+    """A line that says how many rows were left out, if any were."""
+    return paragraph(f"… and {hidden:,} more{ending}.") if hidden else ""
 
 
 def fitted(width: float) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from html import escape
 
-from cky_course.display.layout import NO_MATHS, as_image, paragraph, side_by_side, table, to_html
+from cky_course.display.layout import NO_MATHS, as_image, paragraph, picture_of, side_by_side, table
 from cky_course.evaluation.tally import Tally
-from cky_course.relations.analysis import Mistake, Study, mistakes_at
+from cky_course.relations.analysis import Mistake
 from cky_course.relations.candidates import Candidate
 from cky_course.relations.extractor import Extractor
 from cky_course.relations.validation import Validation
@@ -14,11 +14,10 @@ from cky_course.relations.validation import Validation
 PERSON_STYLE = "border:2px solid #2b8ce5;background:#2b8ce533;padding:0 3px"
 PLACE_STYLE = "border:2px dashed #e58a00;background:#e58a0033;padding:0 3px"
 SIDE, MARGIN = 300, 50  # of the plot, in pixels
-ERRORS_A_PAGE = 3
-LISTED, HEAVIEST = 10, 5  # weights of each sign, for an extractor and in the widget
+LISTED = 10  # weights of each sign
 
 
-@to_html.register
+@picture_of.register
 def candidate_html(candidate: Candidate) -> str:
     """The sentence with the two entities boxed and the path underlined, then the path itself."""
     (up, down), s = candidate.path(), candidate.sentence
@@ -81,7 +80,7 @@ def curve_svg(validation: Validation, threshold: float) -> str:
     )
 
 
-@to_html.register
+@picture_of.register
 def extractor_html(extractor: Extractor) -> str:
     c, pooling, threshold = extractor.settings
     score = extractor.validation.score(threshold)
@@ -90,29 +89,3 @@ def extractor_html(extractor: Extractor) -> str:
         f"Cross-validation chose C = {c}, pooling by {pooling!r} and the threshold {threshold}"
     )
     return paragraph(f"{summary}, for an F1 of {score.f1:.1f}.") + curve + weights_html(extractor)
-
-
-def threshold_html(study: Study, threshold: float, page: int = 1) -> str:
-    """The score, the heaviest weights, and a page of each kind of error, the surest first."""
-    score, weights = study.validation.score(threshold), list(study.weights.items())
-    heaviest = dict(weights[:HEAVIEST] + weights[-HEAVIEST:])
-    rows = [(name, f"{weight:+.2f}") for name, weight in heaviest.items()]
-    columns = {"Heaviest weights": table(["Feature", "Weight"], rows)}
-    wrong = mistakes_at(threshold, study.validation, study.mentions)
-    for kind, is_true in ("False pairs", False), ("Missed pairs", True):
-        errors = [mistake for mistake in wrong if mistake.is_true == is_true]
-        start = ERRORS_A_PAGE * min(page - 1, max(len(errors) - 1, 0) // ERRORS_A_PAGE)
-        shown = errors[start : start + ERRORS_A_PAGE]
-        span = f"{start + 1}-{start + len(shown)} of {len(errors):,}" if errors else "none"
-        columns[f"{kind}: {span}"] = mistakes_html(shown)
-    cells = "".join(
-        f'<div style="min-width:0;overflow-x:auto"><p><b>{name}</b></p>{body}</div>'
-        for name, body in columns.items()
-    )
-    return (
-        f'<p style="font-size:1.4em;margin:0.4em 0"><b>Precision {score.precision:.1f} · '
-        f"Recall {score.recall:.1f} · F1 {score.f1:.1f}</b> "
-        f"<small>cross-validated, with {len(study.validation.gold):,} true pairs</small></p>"
-        '<div style="display:grid;grid-template-columns:3fr 4fr 4fr;gap:1.5em;line-height:1.5">'
-        f"{cells}</div>"
-    )

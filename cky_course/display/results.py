@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from cky_course.display.layout import paragraph, table, to_html
+from cky_course.display.layout import and_more, paragraph, picture_of, table
+from cky_course.evaluation.attachment import AttachmentScore
 from cky_course.evaluation.experiment import Evaluation
 from cky_course.evaluation.leaf_ancestor import LeafAncestor
 from cky_course.evaluation.parseval import Score
@@ -10,10 +11,10 @@ from cky_course.evaluation.significance import Comparison, Interval
 from cky_course.grammar.pcfg import Grammar
 
 RULES_SHOWN = 12
-SENTENCES_SHOWN = 10
+SENTENCES_SHOWN = LABELS_SHOWN = 10
 
 
-@to_html.register
+@picture_of.register
 def grammar_html(grammar: Grammar) -> str:
     """Its size and its commonest rules, grouped by parent."""
     commonest = sorted(grammar.rules, key=lambda rule: -grammar.counts.get(rule, 0))[:RULES_SHOWN]
@@ -24,8 +25,7 @@ def grammar_html(grammar: Grammar) -> str:
         for rule in commonest
     ]
     header = ["Rule", "Probability"] + (["Count"] if grammar.counts else [])
-    hidden = len(grammar.rules) - len(rows)
-    more = paragraph(f"… and {hidden:,} more.") if hidden else ""
+    more = and_more(len(grammar.rules) - len(rows))
     return paragraph(repr(grammar).strip("<>")) + table(header, rows) + more
 
 
@@ -42,7 +42,7 @@ def scores_table(results: Mapping[str, Score | Evaluation], title: str = "") -> 
     return table(header, rows) + paragraph(f"Percentages ({conventions}).")
 
 
-@to_html.register
+@picture_of.register
 def score_html(result: Score | Evaluation) -> str:
     """The main figures, and the others folded away beneath them."""
     score = result.score if isinstance(result, Evaluation) else result
@@ -58,21 +58,25 @@ def score_html(result: Score | Evaluation) -> str:
     return scores_table({"Brackets": score}) + more
 
 
-@to_html.register
+@picture_of.register
 def leaf_ancestor_html(result: LeafAncestor) -> str:
     """The lineages of a single sentence; of several, the sentences that score worst."""
-    if len(result.by_word) == 1:
-        header = ["Word", "Gold lineage", "Predicted lineage", "Score"]
-        rows = [[w, " ".join(a), " ".join(b), f"{x:.3f}"] for w, a, b, x in result.by_word[0]]
-    else:
-        header = ["Lowest-scoring sentences", "Score"]
-        worst = sorted(zip(result.by_sentence, result.by_word))[:SENTENCES_SHOWN]
-        rows = [[" ".join(w.word for w in words), f"{mean:.3f}"] for mean, words in worst]
     means = f"{result.word_mean:.3f} over words, {result.sentence_mean:.3f} over sentences"
-    return table(header, rows) + paragraph(f"Leaf-ancestor: {means} ({result.conventions}).")
+    note = paragraph(f"Leaf-ancestor: {means} ({result.conventions}).")
+    if len(result.by_word) == 1:
+        return lineages_table(result) + note
+    worst = sorted(zip(result.by_sentence, result.by_word))[:SENTENCES_SHOWN]
+    rows = [[" ".join(w.word for w in words), f"{mean:.3f}"] for mean, words in worst]
+    return table(["Lowest-scoring sentences", "Score"], rows) + note
 
 
-@to_html.register
+def lineages_table(result: LeafAncestor) -> str:
+    """A row for each word of the first sentence."""
+    rows = [[w, " ".join(a), " ".join(b), f"{x:.3f}"] for w, a, b, x in result.by_word[0]]
+    return table(["Word", "Gold lineage", "Predicted lineage", "Score"], rows)
+
+
+@picture_of.register
 def comparison_html(result: Comparison) -> str:
     measures = {"Precision": result.precision, "Recall": result.recall, "F1": result.f1}
     rows = [
@@ -83,7 +87,28 @@ def comparison_html(result: Comparison) -> str:
     return table(["", "First", "Second", "Difference", "p"], rows) + note
 
 
-@to_html.register
+@picture_of.register
 def interval_html(result: Interval) -> str:
     row = ["Bootstrap", *(f"{x:.1f}" for x in (result.estimate, result.low, result.high))]
     return table(["", "Score", "From", "To"], [row]) + paragraph(f"({result.conventions})")
+
+
+def attachment_table(results: Mapping[str, AttachmentScore], title: str = "") -> str:
+    """One row for each named result."""
+    rows = [
+        [name, *(f"{x:.1f}" for x in (s.las, s.uas, s.label_accuracy)), f"{s.total.scored:,}"]
+        for name, s in results.items()
+    ]
+    conventions = "; ".join(sorted({score.conventions for score in results.values()}))
+    header = [title, "LAS", "UAS", "Label accuracy", "Tokens"]
+    return table(header, rows) + paragraph(f"Percentages ({conventions}).")
+
+
+@picture_of.register
+def attachment_html(score: AttachmentScore) -> str:
+    """The three scores, and under them the commonest labels."""
+    commonest = sorted(score.by_label.items(), key=lambda item: -item[1].gold)[:LABELS_SHOWN]
+    rows = [[x, f"{s.precision:.1f}", f"{s.recall:.1f}", f"{s.gold:,}"] for x, s in commonest]
+    more = and_more(len(score.by_label) - len(rows), " in by_label")
+    labels = table(["Label, with its head", "Precision", "Recall", "Gold tokens"], rows)
+    return attachment_table({"Dependencies": score}) + labels + more

@@ -38,9 +38,15 @@ def tree_svg(tree: Tree) -> str:
     return svg.replace("<svg ", '<svg overflow="visible" ')
 
 
-def tree_image(tree: Tree) -> str:
+def tree_pictures(tree: Tree) -> tuple[str, str]:
+    """The tree as inline SVG, for a live widget, and as an image, for a saved notebook."""
     svg = tree_svg(tree)
-    return as_image(svg, f"A tree for: {' '.join(words_of(tree))}") if svg[:4] == "<svg" else svg
+    description = f"A tree for: {' '.join(words_of(tree))}"
+    return svg, as_image(svg, description) if svg.startswith("<svg") else svg
+
+
+def tree_image(tree: Tree) -> str:
+    return tree_pictures(tree)[1]
 
 
 def show_trees(trees: Mapping[str, Tree]) -> HTML:

@@ -1,1 +1,1 @@
-"""Interactive views for notebooks: thin shells over `display`."""
+"""Interactive views for notebooks: a file for each topic, with its picture and its controls."""

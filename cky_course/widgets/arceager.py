@@ -1,21 +1,22 @@
 """Play the arc-eager parser by hand."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from html import escape
 from itertools import product
 
 import ipywidgets
 
 from cky_course.dependency.assignment import DepContext, DepParser, gold_heads
 from cky_course.dependency.oracles import cost, static_oracle
+from cky_course.dependency.snapshots import snapshot
 from cky_course.dependency.transitions import LEFT, MOVE_NAMES, REDUCE, ROOT, is_legal
 from cky_course.dependency.tree import MISSING, DependencyTree
-from cky_course.display.layout import paragraph
-from cky_course.display.transitions import costs_html, piles_html, progress_html
+from cky_course.display.arcs import arcs_svg
+from cky_course.display.layout import NO_MATHS, paragraph, side_by_side
 from cky_course.files import InputError
 from cky_course.grading.calling import AnswerError, attempt
 from cky_course.trees.tokenise import split_words
-from cky_course.widgets.panel import Panel
+from cky_course.widgets.panel import Panel, buttons, row, text_box
 
 Transition = Callable[[DepContext, set[tuple[str, str]]], object]
 MAX_WORDS = 40
@@ -26,6 +27,9 @@ EXAMPLES = {  # each word's head
     "The girl saw the dog with a telescope": [2, 3, 0, 5, 3, 8, 8, 3],
     "A man came who sells figs": [2, 3, 0, 5, 2, 5],
 }
+CHIP = "padding:2px 8px;border-radius:6px;font-size:16px;line-height:1.5;white-space:nowrap"
+ROW = "display:flex;flex-wrap:wrap;gap:6px;align-items:center;margin:6px 0"
+SHOWN = 5  # of the stack and of the buffer, so that a long sentence stays on one line
 
 
 def unlabelled_tree(sentence: str, heads: Sequence[int]) -> DependencyTree:
@@ -36,6 +40,8 @@ class ArcEagerWidget(Panel):
     """`trees` are the gold trees on offer. Any other sentence can be played, without an oracle.
 
     `transitions` are a student's `left_arc`, `right_arc`, `reduce` and `shift`, in that order.
+
+    >>> game = ArcEagerWidget(load_dependencies("sample").test, hints=True)
     """
 
     def __init__(
@@ -51,48 +57,49 @@ class ArcEagerWidget(Panel):
         self.remark = ""
         wide, narrow = {"width": "48%"}, {"width": "7.5em"}
         self.example = ipywidgets.Dropdown(options=[*self.trees], description="Choose", layout=wide)
-        self.sentence = ipywidgets.Text(
-            self.example.value, description="Or type", continuous_update=False, layout=wide
-        )
+        self.sentence = text_box(self.example.value, "Or type", "48%")
         self.hints = ipywidgets.Checkbox(hints, description="Hints", indent=False, layout=narrow)
-        actions: dict[str, Callable[[], None]] = {
-            **{name: partial(self._play, move) for move, name in enumerate(BUTTONS)},
-            "Best move": self._play_best,
-            "Undo": self._undo,
-            "Restart": self.moves.clear,
-        }
-        self.buttons = {n: ipywidgets.Button(description=n, layout=narrow) for n in actions}
-        for name, action in actions.items():
-            self.buttons[name].on_click(partial(self._click, action))
-        self.example.observe(self._choose, "value")
-        self.sentence.observe(self._start_again, "value")
-        super().__init__(
-            ipywidgets.HBox([self.example, self.sentence]),
-            ipywidgets.HBox([*self.buttons.values(), self.hints], layout={"flex_flow": "row wrap"}),
-        )
+        self.buttons = buttons([*BUTTONS, "Best move", "Undo", "Restart"], "7.5em")
+        choice = ipywidgets.HBox([self.example, self.sentence])
+        super().__init__(choice, row(*self.buttons.values(), self.hints))
 
     @property
     def gold(self) -> DependencyTree | None:
         tree = self.trees.get(self.sentence.value.strip())
         return tree if tree and tree.heads else None
 
-    def draw(self, still: bool = False) -> str:
+    def react(self, control: ipywidgets.Widget) -> None:
+        if control is self.hints:
+            return
+        self.remark = ""
+        if control is self.example:
+            self.sentence.value = self.example.value
+        if control in (self.example, self.sentence, self.buttons["Restart"]):
+            self.moves.clear()
+            self.example.value = self.sentence.value if self.sentence.value in self.trees else None
+        elif control is self.buttons["Undo"]:
+            del self.moves[-1:]
+        else:
+            self._press(control.description)
+
+    def draw(self) -> str:
         ctx = self._replay().ctx
         costs = self._costs(ctx) if self.hints.value else {}
-        parts = [
-            piles_html(ctx),
-            costs_html(costs) if costs else "",
-            paragraph(self.remark or self._status(ctx)),
-            progress_html(ctx, self.gold, still),
-        ]
+        html = _configuration_html(ctx) + (_costs_html(costs) if costs else "")
+        html += paragraph(self.remark or self._status(ctx)) + self._arcs_html(ctx)
         # A widget's text is double-spaced, and a long sentence would stretch every row.
-        return f'<div style="line-height:1.2;contain:inline-size">{"".join(parts)}</div>'
+        return f'<div style="line-height:1.2;contain:inline-size">{html}</div>'
 
-    def still(self) -> str:
-        try:
-            return self.draw(still=True)
-        except InputError:  # the picture already says what went wrong
-            return super().still()
+    def _arcs_html(self, ctx: DepContext) -> str:
+        """The arcs so far, beside the gold tree if there is one."""
+        words, arcs = ctx.words[1:], ctx.get_all_dependencies()
+        gold = [(head, word) for head, word, _ in self.gold.arcs] if self.gold else []
+        trees = {"Your arcs": [(*arc, "✗" if gold and arc not in gold else "") for arc in arcs]}
+        if gold:
+            trees["Gold tree"] = [(*arc, "") for arc in gold]
+        ids = [str(word) for word in range(1, len(words) + 1)]
+        svgs = {caption: arcs_svg(words, labelled, ids) for caption, labelled in trees.items()}
+        return side_by_side({caption: self.figure(svg, caption) for caption, svg in svgs.items()})
 
     def _replay(self) -> DepParser:
         words = self.gold.words if self.gold else split_words(self.sentence.value)
@@ -124,6 +131,17 @@ class ArcEagerWidget(Panel):
         right = sum(ctx.state.heads[word] == head for head, word, _ in self.gold.arcs)
         return f"{history} Finished, with {right} of {len(self.gold)} heads right."
 
+    def _press(self, button: str) -> None:
+        try:
+            if button in BUTTONS:
+                self._play(BUTTONS.index(button))
+            else:
+                self._play_best()
+        except AnswerError as error:
+            self.remark = str(error)
+        except (InputError, IndexError) as error:  # a student's move can leave an impossible state
+            self.remark = f"No move: {error}."
+
     def _play(self, move: int) -> None:
         parser = self._replay()
         reason = "" if is_legal(parser.ctx.state, move) else _why_not(parser.ctx, move)
@@ -142,31 +160,6 @@ class ArcEagerWidget(Panel):
             usual = static_oracle(ctx.state, gold_heads(self.gold.arcs, len(self.gold)))
             self._play(min(costs, key=lambda move: (costs[move], move != usual)))
 
-    def _undo(self) -> None:
-        del self.moves[-1:]
-
-    def _click(self, action: Callable[[], None], _button: object) -> None:
-        self.remark = ""
-        try:
-            action()
-        except AnswerError as error:
-            self.remark = str(error)
-        except (
-            InputError,
-            IndexError,
-        ) as error:  # a student's transition can leave an impossible state
-            self.remark = f"No move: {error}."
-        self.refresh()
-
-    def _choose(self, _change: object) -> None:
-        if self.example.value is not None:
-            self.sentence.value = self.example.value
-
-    def _start_again(self, _change: object) -> None:
-        self.moves.clear()
-        self.remark = ""
-        self.example.value = self.sentence.value if self.sentence.value in self.trees else None
-
 
 def _why_not(ctx: DepContext, move: int) -> str:
     if move != REDUCE and ctx.is_buffer_empty():
@@ -179,3 +172,40 @@ def _why_not(ctx: DepContext, move: int) -> str:
         return "the root never leaves the stack"
     top = ctx.words[ctx.stack_top()]
     return f"“{top}” already has a head" if move == LEFT else f"“{top}” has no head yet"
+
+
+def _configuration_html(ctx: DepContext) -> str:
+    """The stack and the buffer face each other, and the two words in play are in bold boxes."""
+
+    def chips(words: Sequence[int]) -> list[str]:
+        shown = [
+            _chip(f"{escape(ctx.words[word])}<sub>{word}</sub>", bold=depth == 0)
+            for depth, word in enumerate(words[:SHOWN])
+        ]
+        if len(words) > SHOWN:
+            shown.append(f"<i>{len(words) - SHOWN} more</i>")
+        return shown or ["<i>empty</i>"]
+
+    state = snapshot(ctx)
+    stack, buffer = chips(state["stack"][::-1])[::-1], chips(state["buffer"])
+    divider = '<span style="align-self:stretch;border-left:2px dashed;margin:0 4px"></span>'
+    return _chip_row(["<b>Stack</b>", *stack, divider, *buffer, "<b>Buffer</b>"])
+
+
+def _costs_html(costs: Mapping[int, int]) -> str:
+    """`costs` has the legal moves only. The cheapest get a star."""
+    best = {move for move in costs if costs[move] == min(costs.values())}
+    chips = [
+        _chip(f"{name}: {costs.get(move, 'not legal')}{' ★' if move in best else ''}", move in best)
+        for move, name in enumerate(MOVE_NAMES)
+    ]
+    return _chip_row(["<b>Cost, in gold arcs ruled out</b>", *chips])
+
+
+def _chip(html: str, bold: bool) -> str:
+    look = "border:3px solid;font-weight:bold" if bold else "border:1px solid"
+    return f'<span style="{CHIP};{look}">{html}</span>'
+
+
+def _chip_row(parts: list[str]) -> str:
+    return f'<div class="{NO_MATHS}" style="{ROW}">{"".join(parts)}</div>'

@@ -14,7 +14,7 @@ from cky_course.evaluation.attachment import attachment_scores, is_word
 from cky_course.files import InputError
 from cky_course.grading.calling import attempt
 from cky_course.trees.tokenise import split_words
-from cky_course.widgets.panel import Panel
+from cky_course.widgets.panel import Panel, text_box
 
 MAX_WORDS, ROWS, EXPLAINED = 100, 7, 4
 DISTANCES = ("1", "2", "3 to 6", "7 or more", "root")
@@ -36,6 +36,9 @@ class AttachmentWidget(Panel):
 
     `parser` is a trained parser, which predicts its own tags, or a function from a list of words
     to a (head, label) pair for each.
+
+    >>> chain = lambda words: [(i, "dep") for i in range(len(words))]
+    >>> errors = AttachmentWidget(chain, load_dependencies("sample").test)
     """
 
     def __init__(
@@ -47,32 +50,21 @@ class AttachmentWidget(Panel):
         self._parser, self._gold = parser, list(gold)
         self._predicted: list[DependencyTree] = []
         self._words: list[Word] = []
-        self._summary = self._svg = ""
-        self._is_syncing = False
+        self._summary = ""
         self.label, self.distance, self.example = (
             ipywidgets.Select(description=name, rows=ROWS, layout={"width": width})
             for name, width in [("Label", "32%"), ("Distance", "32%"), ("Sentence", "34%")]
         )
-        self.sentence = ipywidgets.Text(
-            sentence, description="Or type one", continuous_update=False, layout={"width": "64%"}
-        )
+        self.sentence = text_box(sentence, "Or type one", "64%")
         lists = ipywidgets.HBox([self.label, self.distance, self.example])
         super().__init__(*([lists] if self._gold else []), self.sentence)
 
-    def refresh(self, change: Any = None) -> None:
-        if self._is_syncing:
-            return
-        self._is_syncing, self._svg = True, ""
-        try:
-            used = change["owner"] if change else self.sentence
-            if used is not self.sentence:
-                self.sentence.value = ""
-            if used in (self.label, self.distance):  # one at a time, so that the counts hold
-                (self.distance if used is self.label else self.label).index = 0
-                self._list_examples()
-            super().refresh()
-        finally:
-            self._is_syncing = False
+    def react(self, control: ipywidgets.Widget) -> None:
+        if control is not self.sentence:
+            self.sentence.value = ""
+        if control in (self.label, self.distance):  # one at a time, so that the counts hold
+            (self.distance if control is self.label else self.label).index = 0
+            self._list_examples()
 
     def draw(self) -> str:
         if self._gold and not self._predicted:  # here, so that a student's bug becomes a line
@@ -82,36 +74,33 @@ class AttachmentWidget(Panel):
                 return paragraph(f"That is {len(words):,} words. Try at most {MAX_WORDS}.")
             (tree,) = self._parse([DependencyTree.from_words(words)])
             notes = paragraph("Predicted arcs. A typed sentence has no gold tree.")
-            self._svg = arcs_svg(words, tree.arcs, tree.coarse_tags)
-        elif (number := self.example.value) is None:
-            return paragraph("No errors here. " * bool(self._gold) + "Type a sentence, then Enter.")
-        else:
-            gold, tree = self._gold[number], self._predicted[number]
-            tags = [
-                yours if yours in (tag, "_") or tag == "_" else f"{yours}, not {tag}"
-                for tag, yours in zip(gold.coarse_tags, tree.coarse_tags)
-            ]
-            ids = [word.id for word in self._errors() if word.sentence == number]
-            errors = [
-                f"“{gold.words[i - 1]}” is {_role(gold, i)}, not {_role(tree, i)}." for i in ids
-            ]
-            errors[EXPLAINED:] = ["…"] * (len(errors) > EXPLAINED)
-            notes = paragraph(f"{self._summary} Gold arcs are above, predicted ones below.")
-            notes += paragraph(" ".join(errors) or "Every scored word is right.")
-            self._svg = arcs_svg(gold.words, gold.arcs, tags, tree.arcs)
-        scroller = f'<div class="{NO_MATHS}" {SCROLLS}>{self._svg}</div>'
-        return f'<div style="line-height:1.5;contain:inline-size">{notes}{scroller}</div>'
+            return self._page(notes, arcs_svg(words, tree.arcs, tree.coarse_tags))
+        if (number := self.example.value) is None:
+            advice = "Type a sentence, then Enter."
+            return paragraph(f"No errors here. {advice}" if self._gold else advice)
+        gold, tree = self._gold[number], self._predicted[number]
+        tags = [
+            yours if yours in (tag, "_") or tag == "_" else f"{yours}, not {tag}"
+            for tag, yours in zip(gold.coarse_tags, tree.coarse_tags)
+        ]
+        ids = [word.id for word in self._errors() if word.sentence == number]
+        errors = [f"“{gold.words[i - 1]}” is {_role(gold, i)}, not {_role(tree, i)}." for i in ids]
+        if len(errors) > EXPLAINED:
+            errors[EXPLAINED:] = ["…"]
+        notes = paragraph(f"{self._summary} Gold arcs are above, predicted ones below.")
+        notes += paragraph(" ".join(errors) or "Every scored word is right.")
+        return self._page(notes, arcs_svg(gold.words, gold.arcs, tags, tree.arcs))
 
-    def still(self) -> str:
-        if not self._svg:
-            return super().still()
-        tables = {
+    def _page(self, notes: str, svg: str) -> str:
+        scroller = f'<div class="{NO_MATHS}" {SCROLLS}>{svg}</div>'
+        page = f'<div style="line-height:1.5;contain:inline-size">{notes}{scroller}</div>'
+        lists = {  # a saved notebook has no controls, so it gets their rows as text
             box.description: "".join(paragraph(text) for text, _ in box.options[1:ROWS])
             for box in (self.label, self.distance)
             if box.options
         }
-        picture = super().still().replace(self._svg, as_image(self._svg, "Dependency arcs"))
-        return side_by_side(tables) + picture
+        still = page.replace(svg, as_image(svg, "Dependency arcs"))
+        return self.with_still(page, side_by_side(lists) + still)
 
     def _parse(self, trees: list[DependencyTree]) -> list[DependencyTree]:
         if isinstance(self._parser, DependencyParser):

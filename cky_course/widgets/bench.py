@@ -23,11 +23,12 @@ from cky_course.grammar.pcfg import Grammar
 from cky_course.trees.normalise import normalise
 from cky_course.trees.tree import Tree, words_of
 from cky_course.trees.treebank import Treebank, hold_out
-from cky_course.widgets.panel import Panel
+from cky_course.widgets.panel import Panel, row
 
 Settings = tuple[Any, ...]  # a value for each option
 OPTIONS = {"vertical": (1, 2, 3), "horizontal": (0, 1, 2, None), **CHOICES}
 BUILD_SECONDS = 60
+FIGURES = ["F1", "Unparsed", "Rules", "Words", "Word–tag pairs", "Sentences a minute"]
 
 
 class Trial(NamedTuple):
@@ -43,6 +44,9 @@ class ExperimentBench(Panel):
 
     `build(trees, **settings)` returns (rules, lexicon); without it, `learn_grammar` is used.
     `options` gives each keyword's menu, which starts at that keyword's default.
+
+    >>> bench = ExperimentBench(load_treebank("sample"))
+    >>> table = bench.compare(vertical=[1, 2])
     """
 
     def __init__(
@@ -71,7 +75,7 @@ class ExperimentBench(Panel):
             )
         self._defaults = dict(zip(self.menus, self._settings()))
         wait([self._run(self._settings())])  # so that the still picture has a result
-        super().__init__(ipywidgets.HBox([*self.menus.values()], layout={"flex_flow": "row wrap"}))
+        super().__init__(row(*self.menus.values()))
 
     def compare(self, **choices: Sequence[Any]) -> HTML:
         """A table of every combination of these choices. Other options have their defaults."""
@@ -84,10 +88,10 @@ class ExperimentBench(Panel):
         note = paragraph(f"Runs that failed: {len(errors)}. {errors[0]}") if errors else ""
         return HTML(self._table(runs, ()) + note)
 
-    def refresh(self, _change: object = None) -> None:
+    def refresh(self, control: ipywidgets.Widget | None = None) -> None:
         """The table stays, even under an error. The worker calls this too, when a run ends."""
         with self._lock, self.picture.hold_sync():
-            super().refresh()
+            super().refresh(control)
             newest_first = dict(reversed(self._runs.copy().items()))
             self.picture.value += self._table(newest_first, self._settings())
 
@@ -110,7 +114,7 @@ class ExperimentBench(Panel):
             if settings not in self._runs:
                 self._runs[settings] = run = self._worker.submit(self._try, settings)
                 if len(self._runs) > 1:  # the first ends before there is a picture
-                    run.add_done_callback(self.refresh)
+                    run.add_done_callback(lambda _: self.refresh())
             return self._runs[settings]
 
     def _try(self, settings: Settings) -> Trial:
@@ -149,19 +153,17 @@ def try_grammar(grammar: Grammar, trees: Sequence[Tree]) -> Trial:
     return Trial(parseval(gold, parses, MAX_LENGTH), *sizes, speed)
 
 
-FIGURES = ["F1", "Unparsed", "Rules", "Words", "Word–tag pairs", "Sentences a minute"]
-
-
 def trials_html(
     options: Iterable[str], trials: Mapping[tuple[object, ...], Trial], current: Sequence[object]
 ) -> str:
     """A row for each tuple of settings. The current one and the best are marked."""
     best = max(trial.score.f1 for trial in trials.values())
+    star = "★\N{NO-BREAK SPACE}" if len(trials) > 1 else ""
     rows = [
         [
-            "▶" * (settings == current),
+            "▶" if settings == current else "",
             *map(str, settings),
-            "★\N{NO-BREAK SPACE}" * (score.f1 == best and len(trials) > 1) + f"{score.f1:.1f}",
+            f"{star if score.f1 == best else ''}{score.f1:.1f}",
             *(f"{count:,}" for count in (score.failed, *sizes)),
             f"{float(f'{speed:.2g}'):,.0f}",  # further digits are noise
         ]

@@ -1,5 +1,7 @@
 """The chart widget. Python draws; chart.js only reveals cells and moves the highlights."""
 
+import math
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -7,18 +9,20 @@ import anywidget
 import traitlets
 
 from cky_course.cky.base import Sentence, as_words
-from cky_course.cky.chart import Chart
+from cky_course.cky.chart import Chart, Edge
 from cky_course.cky.parser import CKYParser
-from cky_course.display import chart as draw
-from cky_course.display.layout import paragraph, side_by_side
+from cky_course.display.chart import MAX_WORDS, ROOMY_WORDS, Spans, chart_table, symbols_by_span
+from cky_course.display.layout import and_more, paragraph, side_by_side
 from cky_course.display.trees import tree_image, tree_svg
 from cky_course.files import InputError
+from cky_course.grading.calling import AnswerError
 from cky_course.grammar.pcfg import Grammar
-from cky_course.trees.binarise import unbinarise
+from cky_course.trees.binarise import REST, unbinarise
 from cky_course.trees.tree import ROOT, Tree
 from cky_course.widgets.student_chart import ChartFunction, ChartProblem, StudentChart
 
 SMALL_LEXICON = 30  # few enough words to list
+PHRASES_SHOWN, HELPERS_SHOWN = 10, 3
 
 
 class ChartWidget(anywidget.AnyWidget):
@@ -26,6 +30,9 @@ class ChartWidget(anywidget.AnyWidget):
 
     `source` is a parser, a grammar, or your own function from words to a chart in which
     `chart[i, j][symbol] = (logprob, children)`. `start` is the start symbol of such a chart.
+
+    >>> toy = estimate_grammar(load_treebank("toy").train, smooth=False)
+    >>> chart = ChartWidget(toy, "the girl saw the dog")
     """
 
     _esm = Path(__file__).with_suffix(".js")
@@ -64,13 +71,13 @@ class ChartWidget(anywidget.AnyWidget):
     def _show(self, words: list[str]) -> None:
         self._chart: Chart | StudentChart | None = None
         self._tree: Tree | None = None
-        self._best: draw.Spans = {}
+        self._best: Spans = {}
         try:
             self._chart = self._fill(words)
             if derivation := self._chart.tree(binarised=True):
-                self._tree, self._best = unbinarise(derivation), draw.symbols_by_span(derivation)
+                self._tree, self._best = unbinarise(derivation), symbols_by_span(derivation)
             message = self._verdict(self._chart)
-        except ChartProblem as problem:
+        except (ChartProblem, AnswerError) as problem:
             message = str(problem)
         except InputError as reason:
             message = f"No chart: {reason}."
@@ -78,8 +85,8 @@ class ChartWidget(anywidget.AnyWidget):
             self.view = {
                 "sentence": self.sentence,  # so that every new sentence gets an answer
                 "size": len(words) if self._chart else 0,
-                "crowded": len(words) > draw.ROOMY_WORDS,
-                "table": draw.chart_table(self._chart, self._best) if self._chart else "",
+                "crowded": len(words) > ROOMY_WORDS,
+                "table": chart_table(words, self._chart.cell, self._best) if self._chart else "",
                 "tree": tree_svg(self._tree) if self._tree else "",
                 "message": message,
             }
@@ -89,13 +96,13 @@ class ChartWidget(anywidget.AnyWidget):
     def _show_cell(self) -> None:
         match self._chart, self.selected:
             case Chart() | StudentChart() as chart, [i, j] if 0 <= i < j <= len(chart.words):
-                self.detail = {"cell": f"{i},{j}", "html": draw.cell_html(chart, i, j, self._best)}
+                self.detail = {"cell": f"{i},{j}", "html": _cell_html(chart, i, j, self._best)}
 
     def _fill(self, words: list[str]) -> Chart | StudentChart:
         if not words:
             raise ChartProblem("Type a sentence, then press Enter.")
-        if len(words) > draw.MAX_WORDS:
-            raise ChartProblem(f"{len(words):,} words will not fit. Try {draw.MAX_WORDS} or fewer.")
+        if len(words) > MAX_WORDS:
+            raise ChartProblem(f"{len(words):,} words will not fit. Try {MAX_WORDS} or fewer.")
         if isinstance(self._source, Grammar):
             self._source = CKYParser(self._source)
         if isinstance(self._source, CKYParser):
@@ -126,3 +133,45 @@ class ChartWidget(anywidget.AnyWidget):
         if new and len(lexicon.words) <= SMALL_LEXICON:
             return f" This grammar knows: {', '.join(sorted(lexicon.words))}"
         return ""
+
+
+def _cell_html(chart: Chart | StudentChart, i: int, j: int, best: Spans) -> str:
+    """A cell's leading entries, each a button that names the cells it came from."""
+    cell, used = chart.cell(i, j), best.get((i, j), [])
+    phrases, helpers = [s for s in cell if REST not in s], [s for s in cell if REST in s]
+    shown = dict.fromkeys([*used, *phrases[:PHRASES_SHOWN], *helpers[:HELPERS_SHOWN]])
+    ways = 3 if len(cell) <= PHRASES_SHOWN else 1  # a small cell has room for the losers too
+    entries = "".join(
+        _entry(symbol, edge, chart.words[i], is_beaten=rank > 0, is_best=symbol in used)
+        for symbol in shown
+        for rank, edge in enumerate(chart.edges(i, j, symbol)[:ways])
+    )
+    if not cell:
+        entries = paragraph("Empty: no symbol covers exactly these words.")
+    elif hidden := cell.keys() - shown:
+        n_helpers = len(hidden.intersection(helpers))
+        entries += and_more(len(hidden), f" ({n_helpers:,} from binarisation)")
+    words = chart.words[i:j]
+    if len(words) >= 8:
+        words = [*words[:3], "…", *words[-3:]]
+    return f"<header><b>Cell ({i}, {j})</b> {escape(' '.join(words))}</header>{entries}"
+
+
+def _entry(symbol: str, edge: Edge, word: str, is_beaten: bool, is_best: bool) -> str:
+    sources = " ".join(f"{i},{j}" for i, j, _ in edge.children)
+    children = " ".join(
+        f'<span class="{side}">{escape(child)}<sub>{i},{j}</sub></span>'
+        for side, (i, j, child) in zip(["left", "right"], edge.children)
+    )
+    figures = [f"log p = {edge.logprob:.2f}"]
+    if -700 < edge.logprob <= 0:  # else a float cannot hold p, or it is no probability
+        figures.insert(0, f"p = {math.exp(edge.logprob):.2g}")
+    if not math.isnan(edge.rule_logprob):
+        figures.append(f"rule {math.exp(edge.rule_logprob):.2g}")
+    kind, note = ("best", "★ ") if is_best else ("", "")
+    if is_beaten:
+        kind, note = "beaten", "<em>beaten:</em> "
+    return (
+        f'<button class="{kind}" data-sources="{sources}">{note}<b>{escape(symbol)}</b> → '
+        f"{children or f'<i>{escape(word)}</i>'}<small>{' · '.join(figures)}</small></button>"
+    )

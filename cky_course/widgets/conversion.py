@@ -28,10 +28,16 @@ STEPS = {
     "3. Unit rules": "Where unit rules led from A down to B, A gets the other rules of B.",
 }
 MAX_RULES, MAX_CHILDREN = 100, 8
+RULES_SHOWN = 30
 
 
 class ConversionWidget(Panel):
-    """`split` and `remove_units` are a student's functions, to use in place of the package's."""
+    """Type a grammar, and see the rules that each step takes out and puts in.
+
+    `split` and `remove_units` are a student's functions, to use in place of the package's.
+
+    >>> widget = ConversionWidget("S -> 'a' S 'b' [0.5] | 'c' [0.5]", step=2)
+    """
 
     def __init__(
         self,
@@ -68,9 +74,6 @@ def _converted(convert: Conversion, rules: RuleTable) -> RuleTable:
     if not is_table(result):
         raise InputError("your function should return a dict of (parent, children): probability")
     return result
-
-
-RULES_SHOWN = 30
 
 
 def rules_html(rules: RuleTable) -> str:

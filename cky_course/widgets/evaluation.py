@@ -9,7 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 import ipywidgets
 
-from cky_course.display.layout import as_image, fitted, paragraph, side_by_side, table
+from cky_course.display.layout import fitted, paragraph, side_by_side, table
+from cky_course.display.results import lineages_table
 from cky_course.evaluation.brackets import Bracket, FlatTree, align, flatten, spans
 from cky_course.evaluation.conventions import NAMED, PHRASES, Conventions
 from cky_course.evaluation.leaf_ancestor import leaf_ancestor
@@ -33,6 +34,16 @@ MAX_WORDS, MAX_NODES = 60, 250
 MEASURES = ["Precision", "Recall", "F1", "Crossing", "Leaf-ancestor"]
 Scorer = Callable[[Tree, Tree], Any]
 STYLE = "<style>.cky-brackets textarea { font-family: monospace; white-space: pre }</style>"
+Mark = Literal["matched", "missed", "extra", "crossing"]
+# Each mark has its own sign and outline, so that colour is never the only clue.
+LOOKS: dict[Mark, tuple[str, str]] = {
+    "matched": ("✓", 'stroke="#2b8fe0" fill="#2b8fe0" fill-opacity=".15"'),
+    "missed": ("−", 'stroke="#d97a00" fill="none" stroke-width="2" stroke-dasharray="6 3"'),
+    "extra": ("+", 'stroke="#d97a00" fill="none" stroke-width="2" stroke-dasharray="2 2"'),
+    "crossing": ("✕", 'stroke="#d97a00" fill="#d97a00" fill-opacity=".35" stroke-width="3"'),
+}
+LEGEND = paragraph("✓ matched  ·  − missed  ·  + extra  ·  ✕ extra, and crossing a gold bracket")
+ROW, HALF, LETTER = 38, 11, 9  # in pixels: a level, half a box's height, a character's width
 
 
 class EvaluationWidget(Panel):
@@ -40,6 +51,8 @@ class EvaluationWidget(Panel):
 
     `scores`, `crossing` and `leaf_ancestor` are a student's functions of (gold, predicted). They
     give (precision, recall, F1), a count and a mean, which are shown beneath the package's.
+
+    >>> widget = EvaluationWidget("(S (NP (N cats)) (V purr))", "(S (N cats) (V purr))")
     """
 
     def __init__(
@@ -71,15 +84,6 @@ class EvaluationWidget(Panel):
         )
 
     def draw(self) -> str:
-        return STYLE + self._picture(lambda svg, _caption: svg)
-
-    def still(self) -> str:
-        try:
-            return self._picture(as_image)
-        except InputError:
-            return super().still()
-
-    def _picture(self, frame: Callable[[str, str], str]) -> str:
         rules = replace(CONVENTIONS[self.conventions.value], labelled=self.labelled.value)
         gold, predicted = _read(self.gold, rules), _read(self.predicted, rules)
         wanted, found = align(flatten(gold, rules), flatten(predicted, rules), rules)
@@ -97,14 +101,13 @@ class EvaluationWidget(Panel):
             rows.append(["Your code", *self._your_figures(gold, predicted, notes)])
         captions = f"Gold brackets: {score.gold}", f"Predicted brackets: {score.predicted}"
         svgs = map(marked_tree_svg, (wanted, found), mark_brackets(wanted, found, rules))
-        trees = side_by_side({caption: frame(svg, caption) for caption, svg in zip(captions, svgs)})
-        html = table(["", *MEASURES], rows) + "".join(map(paragraph, notes)) + trees + LEGEND
+        trees = {text: self.figure(svg, text) for text, svg in zip(captions, svgs)}
+        html = table(["", *MEASURES], rows) + "".join(map(paragraph, notes))
+        html += side_by_side(trees) + LEGEND
         if self.lineages.value:
-            html += table(
-                ["Word", "Gold lineage", "Predicted lineage", "Score"],
-                ([w, " ".join(a), " ".join(b), f"{s:.3f}"] for w, a, b, s in paths.by_word[0]),
-            )
-        return f'<div class="jp-RenderedHTMLCommon" style="padding:0">{html}</div>'
+            html += lineages_table(paths)
+        style = self.with_still(STYLE, "")  # it is for the editors, which a saved notebook lacks
+        return f'{style}<div class="jp-RenderedHTMLCommon" style="padding:0">{html}</div>'
 
     def _your_figures(self, gold: Tree, predicted: Tree, notes: list[str]) -> list[str]:
         """One function's trouble goes into `notes`, and leaves the others' figures standing."""
@@ -151,9 +154,6 @@ def _formatted(figures: list[Any]) -> list[str]:
     return ["–" if x is None else format(x, style) for x, style in zip(figures, styles)]
 
 
-Mark = Literal["matched", "missed", "extra", "crossing"]
-
-
 def mark_brackets(
     gold: FlatTree, test: FlatTree, conventions: Conventions
 ) -> tuple[list[Mark], list[Mark]]:
@@ -182,17 +182,6 @@ def mark_brackets(
 
 def _same(a: Bracket, b: Bracket, conventions: Conventions) -> bool:
     return a[1:] == b[1:] and (not conventions.labelled or conventions.same_label(a[0], b[0]))
-
-
-# Each mark has its own sign and outline, so that colour is never the only clue.
-LOOKS: dict[Mark, tuple[str, str]] = {
-    "matched": ("✓", 'stroke="#2b8fe0" fill="#2b8fe0" fill-opacity=".15"'),
-    "missed": ("−", 'stroke="#d97a00" fill="none" stroke-width="2" stroke-dasharray="6 3"'),
-    "extra": ("+", 'stroke="#d97a00" fill="none" stroke-width="2" stroke-dasharray="2 2"'),
-    "crossing": ("✕", 'stroke="#d97a00" fill="#d97a00" fill-opacity=".35" stroke-width="3"'),
-}
-LEGEND = paragraph("✓ matched  ·  − missed  ·  + extra  ·  ✕ extra, and crossing a gold bracket")
-ROW, HALF, LETTER = 38, 11, 9  # in pixels: a level, half a box's height, a character's width
 
 
 class Placed(NamedTuple):

@@ -1,32 +1,30 @@
 """The grammar explorer: change a rule's probability, and see what the grammar then prefers."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
+from numbers import Real
 from random import Random
 
 import ipywidgets
 
+from cky_course.cky.base import Parse
 from cky_course.cky.parser import CKYParser
-from cky_course.display.explorer import readings_html, rule_text, rules_html, samples_html
-from cky_course.display.layout import paragraph, side_by_side
-from cky_course.display.trees import tree_image, tree_svg
+from cky_course.display.chart import MAX_WORDS
+from cky_course.display.layout import and_more, paragraph, side_by_side
 from cky_course.files import InputError
 from cky_course.grading.calling import attempt
-from cky_course.grammar.choices import (
-    Choices,
-    choices_from_rules,
-    choices_of,
-    grammar_of,
-    sample,
-    with_share,
-)
-from cky_course.grammar.pcfg import Grammar
+from cky_course.grading.student_grammars import RuleTable, as_table
+from cky_course.grammar.lexicon import Lexicon, TagTable
+from cky_course.grammar.pcfg import Grammar, Rule
 from cky_course.grammar.read import grammar_from_string
-from cky_course.trees.tokenise import tokenise
-from cky_course.trees.tree import ROOT, Tree
-from cky_course.widgets.panel import Panel
+from cky_course.trees.tree import ROOT
+from cky_course.widgets.panel import Panel, row, text_box
+from cky_course.widgets.sentence import readings_html, words_for
 
-MAX_WORDS = 40
-SAMPLES = 3
+Shares = dict[tuple[str, ...], float]  # one symbol's rules: children -> probability
+SAMPLES, MAX_STEPS = 3, 200
+RULES_SHOWN, WORDS_SHOWN = 8, 20
 
 
 class GrammarExplorer(Panel):
@@ -34,18 +32,17 @@ class GrammarExplorer(Panel):
 
     `grammar` is a Grammar, the text of one, or a function that takes nothing and returns
     {(parent, children): probability} with the start symbol TOP. It is never changed.
+
+    >>> explorer = GrammarExplorer("S -> S S [0.2] | 'fish' [0.8]", "fish fish fish")
     """
 
     def __init__(
         self, grammar: Grammar | str | Callable[[], object], sentence: str = "", symbol: str = ""
     ) -> None:
         self._source, self._start = grammar, ROOT
-        self._choices: Choices = {}
-        self._is_syncing = False
+        self._rules: RuleTable = {}  # with words in quotes, to tell them from symbols
         self._first_symbol = symbol
-        self.sentence = ipywidgets.Text(
-            sentence, description="Sentence", continuous_update=False, layout={"width": "36em"}
-        )
+        self.sentence = text_box(sentence, "Sentence", "36em")
         self.seed = ipywidgets.IntText(1, description="Seed", layout={"width": "12em"})
         self.symbol = ipywidgets.Dropdown(description="Symbol", layout={"width": "14em"})
         self.rule = ipywidgets.Dropdown(description="Rule", layout={"width": "19em"})
@@ -53,83 +50,171 @@ class GrammarExplorer(Panel):
         # Not 0 or 100, which would wipe out the proportions among the other rules.
         self.percent = ipywidgets.IntSlider(min=1, max=99, description="Percent")
         self.reset = ipywidgets.Button(description="Reset", layout={"width": "6em"})
-        self.percent.observe(self._edit, "value")
-        self.reset.on_click(self._forget_edits)
-        rows = [[self.sentence, self.seed], [self.symbol, self.rule, self.percent, self.reset]]
-        super().__init__(*(ipywidgets.HBox(row, layout={"flex_flow": "row wrap"}) for row in rows))
+        editor = row(self.symbol, self.rule, self.percent, self.reset)
+        super().__init__(row(self.sentence, self.seed), editor)
 
-    def refresh(self, _change: object = None) -> None:
-        if not self._is_syncing:
-            super().refresh()
+    def react(self, control: ipywidgets.Widget) -> None:
+        if control is self.reset:
+            self._rules = {}
+        elif control is self.percent and self._rules:
+            self._set_probability(self.symbol.value, self.rule.value, self.percent.value / 100)
 
     def draw(self) -> str:
         # Loaded here, so that a student's bug becomes a line in the picture.
-        self._choices = self._choices or self._load()
-        self._sync_controls()
-        return self._picture(tree_svg)
-
-    def still(self) -> str:
-        return self._picture(tree_image) if "<svg" in self.picture.value else super().still()
-
-    def _load(self) -> Choices:
-        source = self._source
-        if callable(source):
-            return choices_from_rules(attempt(source))
-        grammar = grammar_from_string(source) if isinstance(source, str) else source
-        self._start = grammar.start
-        return choices_of(grammar)
-
-    def _sync_controls(self) -> None:
-        """The rules on offer follow the symbol, and the slider follows the rule."""
-        self._is_syncing = True
-        try:
-            if not self.symbol.options:
-                self.symbol.options = symbols = sorted(self._choices)
-                wanted = [self._first_symbol, self._start, *symbols]
-                self.symbol.value = next(symbol for symbol in wanted if symbol in symbols)
-            shares = self._choices[self.symbol.value]
-            options = tuple((rule_text(self.symbol.value, each), each) for each in shares)
-            if self.rule.options != options:
-                self.rule.options = options
-                self.rule.index = 0
-            self.percent.disabled = len(shares) == 1
-            self.percent.max = 100 if len(shares) == 1 else 99
-            self.percent.value = round(100 * shares[self.rule.value])
-        finally:
-            self._is_syncing = False
-
-    def _edit(self, _change: object) -> None:
-        if self._choices and not self._is_syncing:
-            shares, p = self._choices[self.symbol.value], self.percent.value / 100
-            self._choices[self.symbol.value] = with_share(shares, self.rule.value, p)
-
-    def _forget_edits(self, _button: object) -> None:
-        self._choices = {}
-        self.refresh()
-
-    def _picture(self, draw_tree: Callable[[Tree], str]) -> str:
+        self._rules = self._rules or self._load()
+        by_parent = _by_parent(self._rules)
+        self._sync_controls(by_parent)
         symbol, random = self.symbol.value, Random(self.seed.value)
-        shares = self._choices[symbol]
         try:
-            samples = samples_html(
-                [sample(self._choices, self._start, random) for _ in range(SAMPLES)]
-            )
+            samples = _samples_html(_sample(by_parent, self._start, random) for _ in range(SAMPLES))
         except InputError as error:
             samples = paragraph(f"None, because {error}.")
-        caption = f"Rules for {symbol}, which add up to {sum(shares.values()):.3g}"
-        top = {caption: rules_html(symbol, shares, self.rule.value), "Random sentences": samples}
-        pictures = side_by_side(top) + self._readings(draw_tree)
-        return f'<div style="line-height:1.4">{pictures}</div>'
+        caption = f"Rules for {symbol}, which add up to {sum(by_parent[symbol].values()):.3g}"
+        bars = _bars_html(symbol, by_parent[symbol], self.rule.value)
+        readings = self._readings(_grammar_of(by_parent, self._start))
+        top = side_by_side({caption: bars, "Random sentences": samples})
+        return f'<div style="line-height:1.4">{top}{readings}</div>'
 
-    def _readings(self, draw_tree: Callable[[Tree], str]) -> str:
-        grammar, words = grammar_of(self._choices, self._start), tokenise(self.sentence.value)
-        if words and words[-1] in (".", "!", "?") and words[-1] not in grammar.lexicon.entries:
-            words.pop()  # toy grammars have no punctuation
+    def _load(self) -> RuleTable:
+        source = self._source
+        if callable(source):
+            return _students_rules(attempt(source))
+        grammar = grammar_from_string(source) if isinstance(source, str) else source
+        self._start = grammar.start
+        return as_table(grammar, _quoted)
+
+    def _sync_controls(self, by_parent: dict[str, Shares]) -> None:
+        """The rules on offer follow the symbol, and the slider follows the rule."""
+        if not self.symbol.options:
+            self.symbol.options = symbols = sorted(by_parent)
+            wanted = [self._first_symbol, self._start, *symbols]
+            self.symbol.value = next(symbol for symbol in wanted if symbol in symbols)
+        shares = by_parent[self.symbol.value]
+        options = tuple((_rule_text(self.symbol.value, children), children) for children in shares)
+        if self.rule.options != options:
+            self.rule.options = options
+            self.rule.index = 0
+        self.percent.disabled = len(shares) == 1
+        self.percent.max = 100 if len(shares) == 1 else 99
+        self.percent.value = round(100 * shares[self.rule.value])
+
+    def _set_probability(self, symbol: str, chosen: tuple[str, ...], p: float) -> None:
+        """The symbol's other rules divide the rest, in proportion."""
+        others = [rule for rule in self._rules if rule[0] == symbol and rule[1] != chosen]
+        rest = sum(self._rules[rule] for rule in others) or 1
+        self._rules |= {rule: self._rules[rule] / rest * (1 - p) for rule in others}
+        self._rules[symbol, chosen] = p
+
+    def _readings(self, grammar: Grammar) -> str:
+        words = words_for(grammar, self.sentence.value)
         if not words:
             return paragraph("Type a sentence and press Enter to see its readings.")
         if len(words) > MAX_WORDS:
             return paragraph(f"That is {len(words):,} words. Try at most {MAX_WORDS}.")
-        picture = readings_html(CKYParser(grammar).n_best(words, 2), draw_tree)
+        parses = CKYParser(grammar).n_best(words, 2)
+        if not parses[0].failure:
+            return readings_html(_captions(*parses), parses, self.tree)
+        line = paragraph(f"No parse: {parses[0].failure}.")
         if all(grammar.lexicon.tags_for(word, i) for i, word in enumerate(words)):
-            return picture
-        return picture + paragraph(f"Words to try: {', '.join(grammar.lexicon.words[:20])}.")
+            return line
+        return line + paragraph(f"Words to try: {', '.join(grammar.lexicon.words[:20])}.")
+
+
+def _quoted(word: str) -> str:
+    return f"“{word}”"
+
+
+def _word_in(children: tuple[str, ...]) -> str | None:
+    """The word that a rule produces, without its quotes; None if it produces symbols."""
+    is_word = len(children) == 1 and children[0] == _quoted(children[0][1:-1])
+    return children[0][1:-1] if is_word else None
+
+
+def _students_rules(rules: object) -> RuleTable:
+    """A lone child with no rules of its own is a word."""
+    if not (isinstance(rules, Mapping) and rules):
+        raise InputError("the rules should be a dict from (parent, children) to a probability")
+    table: RuleTable = {}
+    parents = {rule[0] for rule in rules if isinstance(rule, tuple) and rule}
+    for rule, p in rules.items():
+        match rule:
+            case (str(parent), tuple(children)) if all(isinstance(c, str) for c in children):
+                if not (isinstance(p, Real) and 0 <= float(p) <= 1):
+                    raise InputError(f"{rule!r:.80} has {p!r:.40}, which is not a probability")
+                is_word = len(children) == 1 and children[0] not in parents - {parent}
+                table[parent, (_quoted(children[0]),) if is_word else children] = float(p)
+            case _:
+                raise InputError(f"the rule {rule!r:.80} should look like ('S', ('NP', 'VP'))")
+    return table
+
+
+def _by_parent(rules: RuleTable) -> dict[str, Shares]:
+    by_parent: dict[str, Shares] = {}
+    for (parent, children), p in rules.items():
+        by_parent.setdefault(parent, {})[children] = p
+    return by_parent
+
+
+def _grammar_of(by_parent: dict[str, Shares], start: str) -> Grammar:
+    rules: dict[Rule, float] = {}
+    entries: TagTable = {}
+    for symbol, shares in by_parent.items():
+        for children, p in shares.items():
+            word = _word_in(children)
+            if p and word is None:
+                rules[Rule(symbol, children)] = p
+            elif p and word is not None:
+                entries.setdefault(word, {})[symbol] = p
+    return Grammar(rules, Lexicon(entries), start)
+
+
+def _sample(by_parent: dict[str, Shares], start: str, random: Random) -> str:
+    """A random sentence, unless it is not done in MAX_STEPS: some grow for ever."""
+    words: list[str] = []
+    pending = [start]
+    for _ in range(MAX_STEPS):
+        symbol = pending.pop()
+        shares = by_parent.get(symbol, {})
+        if not any(shares.values()):
+            raise InputError(f"{symbol} has no rules")
+        (children,) = random.choices(list(shares), list(shares.values()))
+        if (word := _word_in(children)) is None:
+            pending += reversed(children)
+        else:
+            words.append(word)
+        if not pending:
+            more = f" … ({len(words)} words)" if len(words) > WORDS_SHOWN else ""
+            return " ".join(words[:WORDS_SHOWN]) + more
+    return f"(still growing after {MAX_STEPS} steps)"
+
+
+def _samples_html(sentences: Iterable[str]) -> str:
+    lines = "".join(f"<div>{escape(sentence)}</div>" for sentence in sentences)
+    return f'<div style="max-width:32em">{lines}</div>'
+
+
+def _rule_text(symbol: str, children: tuple[str, ...]) -> str:
+    return f"{symbol} → {' '.join(children) or 'ε'}"
+
+
+def _captions(best: Parse, second: Parse | None = None) -> list[str]:
+    if second is None:
+        return ["The only reading"]
+    if math.isclose(best.logprob, second.logprob):
+        return ["Tied for best", "Also tied"]
+    return [f"★ Best, {math.exp(best.logprob - second.logprob):.3g} times as probable", "Runner-up"]
+
+
+def _bars_html(symbol: str, shares: Shares, chosen: tuple[str, ...]) -> str:
+    """A bar for each of the first few rules, and always one for the chosen rule."""
+    shown = dict.fromkeys([*list(shares)[:RULES_SHOWN], chosen])
+    rows = "".join(
+        f'<div style="font-weight:{"bold" if children == chosen else "normal"}">'
+        '<span style="display:inline-block;min-width:10em">'
+        f"{escape(_rule_text(symbol, children))}</span> "
+        f'<span style="display:inline-block;width:4.5em">{shares[children]:.3g}</span>'
+        '<span style="display:inline-block;width:6em;height:.8em;border:1px solid gray;background:'
+        f'linear-gradient(90deg,#2f86d6 {shares[children]:.0%},transparent 0)"></span></div>'
+        for children in shown
+    )
+    return rows + and_more(len(shares) - len(shown))

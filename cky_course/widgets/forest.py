@@ -1,34 +1,46 @@
 """Two views of all a sentence's trees: packed into a forest, and ranked."""
 
 import math
+import re
 import reprlib
 from collections.abc import Callable
+from heapq import heappop, heappush
 from itertools import islice
 from numbers import Real
 
+import graphviz
 import ipywidgets
 
 from cky_course.cky.base import Parse
 from cky_course.cky.chart import Chart
 from cky_course.cky.parser import CKYParser
-from cky_course.display.explorer import readings_html
-from cky_course.display.forest import forest_graph, graph_html, packed_forest
-from cky_course.display.layout import NO_MATHS, paragraph, side_by_side
-from cky_course.display.trees import tree_image, tree_svg
+from cky_course.classic.dot import dot_text
+from cky_course.display.layout import NO_MATHS, fitted, paragraph, side_by_side
+from cky_course.display.trees import tree_image, tree_pictures
 from cky_course.files import InputError
 from cky_course.grading.calling import attempt
 from cky_course.grammar.pcfg import Grammar
 from cky_course.trees.tree import Tree
-from cky_course.widgets.sentence import SentencePanel
+from cky_course.widgets.sentence import SentencePanel, readings_html
 
 MAX_N = 10
+Item = tuple[int, int, str]  # (start, end, symbol)
+Ways = dict[Item, list[tuple[Item, ...]]]  # the children in each way, the best first
+SPARE_WAYS = 16  # beyond those of the best tree
+NO_DOT = (
+    "To draw the forest, install Graphviz: apt install graphviz, brew install graphviz "
+    "or conda install graphviz."
+)
 
 
 class ForestWidget(SentencePanel):
-    """The chart entries that take part in a complete parse, drawn by Graphviz."""
+    """The chart entries that take part in a complete parse, drawn by Graphviz.
+
+    >>> toy = estimate_grammar(load_treebank("toy").train, smooth=False)
+    >>> forest = ForestWidget(toy, "the girl saw the dog with a telescope")
+    """
 
     def draw(self) -> str:
-        self._still = ""
         chart = self.chart()
         ways, best, is_whole = packed_forest(chart)
         count = self.parser.count_parses(chart.words)
@@ -36,27 +48,86 @@ class ForestWidget(SentencePanel):
         trees = "endless, as unit rules form a cycle" if count == math.inf else trees
         extent = "All" if is_whole else "Too many to draw: only the likeliest"
         summary = paragraph(f"Trees: {trees}. {extent} {len(ways)} items are shown.")
+        key = paragraph("The best tree is bold. Each dot is one way to build the item above it.")
+        try:
+            graph = graph_html(forest_graph(chart.words, ways, best))
+            live = f'<div class="{NO_MATHS}">{summary}{key}{graph}</div>'
+        except graphviz.ExecutableNotFound:
+            live = paragraph(f"Trees: {trees}.") + paragraph(NO_DOT)
         # Not by Graphviz, so that a saved notebook is the same with any `dot` or none.
         tree = chart.tree(binarised=True)
         assert tree is not None
-        self._still = paragraph(f"Trees: {trees}. Run this cell to see their forest.")
-        self._still += side_by_side({"The best tree": tree_image(tree)})
-        picture = graph_html(forest_graph(chart.words, ways, best))
-        key = paragraph("The best tree is bold. Each dot is one way to build the item above it.")
-        return (
-            f'<div class="{NO_MATHS}">{summary}{key}{picture}</div>'
-            if "<svg" in picture
-            else paragraph(f"Trees: {trees}.") + picture
-        )
+        still = paragraph(f"Trees: {trees}. Run this cell to see their forest.")
+        return self.with_still(live, still + side_by_side({"The best tree": tree_image(tree)}))
 
-    def still(self) -> str:
-        return self._still or super().still()
+
+def packed_forest(chart: Chart) -> tuple[Ways, set[Item], bool]:
+    """The ways of the likeliest complete trees, the best tree's items, and whether that is all."""
+    ways: Ways = {}
+    waiting: list[tuple[float, Item, tuple[Item, ...]]] = []  # by the loss against the best tree
+
+    def reach(items: list[Item], loss: float) -> None:
+        for item in items:  # which grows, so that every item gets down to its words
+            if item not in ways:
+                first, *others = chart.edges(*item)
+                ways[item] = [first.children]
+                items += first.children
+                for edge in others[: SPARE_WAYS + 1]:
+                    heappush(waiting, (loss + first.logprob - edge.logprob, item, edge.children))
+
+    reach([(0, len(chart.words), chart.start)], 0)
+    best = set(ways)
+    while waiting and sum(map(len, ways.values())) < len(best) + SPARE_WAYS:
+        loss, item, children = heappop(waiting)
+        ways[item].append(children)
+        reach(list(children), loss)
+    return ways, best, not waiting
+
+
+def forest_graph(words: list[str], ways: Ways, best: set[Item]) -> graphviz.Digraph:
+    """An item with several ways has a dot for each. The best tree is bold, the rest dashed."""
+    body = [
+        "bgcolor=transparent; ranksep=0.2; nodesep=0.18; edge [dir=none]",
+        'node [shape=box,fontname="sans-serif",fontsize=11,width=0,height=0,margin="0.06,0.03"]',
+    ]
+    names = {item: f"n{number}" for number, item in enumerate(ways)}
+    looks = {True: "penwidth=2", False: "style=dashed"}
+    for item, name in names.items():
+        i, j, symbol = item
+        body.append(f'{name} [label="{dot_text(symbol)}\\n{i}–{j}",{looks[item in best]}]')
+        for rank, children in enumerate(ways[item]):
+            source, look = name, looks[item in best and not rank]
+            if len(ways[item]) > 1:
+                source = f"{name}_{rank}"
+                body += [
+                    f"{source} [shape=point,width=0.12,height=0.12]",
+                    f"{name} -> {source} [{look}]",
+                ]
+            targets = [names[child] for child in children] or [f"w{i}"]
+            body += [f"{source} -> {target} [{look}]" for target in targets]
+    body += [f'w{i} [shape=none,fontsize=13,label="{dot_text(w)}"]' for i, w in enumerate(words)]
+    row = " -> ".join(f"w{i}" for i in range(len(words)))
+    body.append(f"{{rank=same; edge [style=invis]; {row}}}")
+    return graphviz.Digraph(body=[f"{statement};\n" for statement in body])
+
+
+def graph_html(graph: graphviz.Digraph) -> str:
+    """The graph in the colour of the text around it."""
+    svg = graph.pipe("svg", encoding="utf-8", quiet=True)
+    svg = re.sub("<title>.*?</title>", "", svg[svg.index("<svg") :])
+    points = int(svg.split('width="', 1)[1].partition("pt")[0])
+    style = f"fill:currentColor;{fitted(points * 4 / 3)}"
+    svg = svg.replace("<svg", f'<svg style="{style}"', 1)
+    return svg.replace('="black"', '="currentColor"')
 
 
 class NBestWidget(SentencePanel):
     """The best trees, each with its share of the sentence's probability.
 
     `function(words, grammar, n)`, if given, finds them, as a list of (logprob, tree).
+
+    >>> toy = estimate_grammar(load_treebank("toy").train, smooth=False)
+    >>> ranking = NBestWidget(toy, "the girl saw the dog with a telescope")
     """
 
     def __init__(
@@ -67,19 +138,11 @@ class NBestWidget(SentencePanel):
     ) -> None:
         self._function = function
         self._ranked: tuple[Chart, float, list[Parse]] | None = None
-        self._drawn: dict[str, str] = {}
+        self._drawn: dict[str, tuple[str, str]] = {}
         self.n = ipywidgets.IntSlider(3, min=1, max=MAX_N, description="N")
         super().__init__(source, sentence, self.n)
 
     def draw(self) -> str:
-        return self._picture(self._svg)
-
-    def _svg(self, tree: Tree) -> str:
-        if (key := repr(tree)) not in self._drawn:
-            self._drawn[key] = f'<div style="zoom:.78">{tree_svg(tree)}</div>'  # two to a row
-        return self._drawn[key]
-
-    def _picture(self, draw_tree: Callable[[Tree], str]) -> str:
         chart = self.chart()
         if not self._ranked or self._ranked[0] is not chart:  # so that the slider is quick
             self._drawn.clear()
@@ -90,14 +153,17 @@ class NBestWidget(SentencePanel):
         if self._function:
             arguments = list(chart.words), self.parser.grammar, self.n.value
             parses = _as_parses(attempt(self._function, *arguments))
-        share = sum(math.exp(parse.logprob - total) for parse in parses)
-        summary = (
-            f"All trees together have p = {math.exp(total):.2g}. Shown here: {100 * share:.3g}%."
-        )
-        return paragraph(summary) + readings_html(parses, draw_tree, total)
+        shares = [100 * math.exp(parse.logprob - total) for parse in parses]
+        summary = f"All trees together have p = {math.exp(total):.2g}. "
+        summary += f"Shown here: {sum(shares):.3g}%."
+        captions = [f"No. {rank}, {share:.3g}%" for rank, share in enumerate(shares, 1)]
+        return paragraph(summary) + readings_html(captions, parses, self._small_tree)
 
-    def still(self) -> str:
-        return self._picture(tree_image) if "<svg" in self.picture.value else super().still()
+    def _small_tree(self, tree: Tree) -> str:
+        if repr(tree) not in self._drawn:
+            self._drawn[repr(tree)] = tree_pictures(tree)
+        svg, image = self._drawn[repr(tree)]
+        return self.with_still(f'<div style="zoom:.78">{svg}</div>', image)  # two to a row
 
 
 def _as_parses(result: object) -> list[Parse]:

@@ -1,11 +1,10 @@
 """One tree, binarised with as much context as two sliders ask for."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import ipywidgets
 
 from cky_course.display.layout import NO_MATHS, paragraph
-from cky_course.display.trees import tree_image, tree_svg
 from cky_course.files import InputError
 from cky_course.grammar.learn import estimate_grammar
 from cky_course.trees.binarise import binarise
@@ -19,7 +18,10 @@ MAX_WORDS = 40
 
 
 class MarkovWidget(Panel):
-    """Given a `treebank`, it also shows how large a grammar each setting gives."""
+    """Given a `treebank`, it also shows how large a grammar each setting gives.
+
+    >>> widget = MarkovWidget("(NP (D the) (A big) (A old) (N cat))")
+    """
 
     def __init__(self, tree: str = EXAMPLE, treebank: Iterable[Tree] = ()) -> None:
         self.treebank = list(treebank)
@@ -31,14 +33,14 @@ class MarkovWidget(Panel):
         )
         super().__init__(self.text, ipywidgets.HBox([self.vertical, self.horizontal]))
 
-    def draw(self, picture: Callable[[Tree], str] = tree_svg) -> str:
+    def draw(self) -> str:
         trees = trees_from_string(self.text.value)
         if len(trees) != 1 or not (words := words_of(trees[0])):
             return paragraph("Type one tree in brackets, such as (NP (D the) (A old) (N cat)).")
         if len(words) > MAX_WORDS:
             raise InputError(f"there is room for {MAX_WORDS} words, and this tree has {len(words)}")
         orders = self.vertical.value, HORIZONTAL[self.horizontal.value]
-        drawing = f'<div class="{NO_MATHS}">{picture(binarise(trees[0], *orders))}</div>'
+        drawing = f'<div class="{NO_MATHS}">{self.tree(binarise(trees[0], *orders))}</div>'
         return (self.size(*orders) if self.treebank else "") + drawing
 
     def size(self, vertical: int, horizontal: int | None) -> str:
@@ -50,6 +52,3 @@ class MarkovWidget(Panel):
                 f"rules, of which {list(grammar.counts.values()).count(1):,} were seen only once."
             )
         return self.sizes[vertical, horizontal]
-
-    def still(self) -> str:
-        return self.draw(tree_image) if "<svg" in self.picture.value else super().still()

@@ -1,13 +1,16 @@
 """The shell that most widgets share: some controls above a picture."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import anywidget
 import ipywidgets
 
-from cky_course.display.layout import paragraph
+from cky_course.display.layout import as_image, paragraph
+from cky_course.display.trees import tree_pictures
 from cky_course.files import InputError
 from cky_course.grading.calling import AnswerError
+from cky_course.trees.tree import Tree
 
 
 class ArrowKeys(anywidget.AnyWidget):
@@ -26,29 +29,37 @@ class ArrowKeys(anywidget.AnyWidget):
 class Panel(ipywidgets.VBox):
     """A subclass makes its controls, passes them to `__init__`, and writes `draw`.
 
-    The picture is drawn again whenever a control's value changes. Call `refresh` after a click.
+    The picture is drawn again whenever a control's value changes or a button is clicked.
     """
 
     def __init__(self, *controls: ipywidgets.Widget) -> None:
         self.picture = ipywidgets.HTML(layout={"overflow": "auto"})
+        self._is_drawing = False
         super().__init__([*controls, ArrowKeys(), self.picture])
         pending = list(controls)
         for control in pending:
             pending += getattr(control, "children", ())
-            if control.has_trait("value"):
-                control.observe(self.refresh, "value")
+            if isinstance(control, ipywidgets.Button):
+                control.on_click(self.refresh)
+            elif control.has_trait("value"):
+                control.observe(lambda change: self.refresh(change.owner), "value")
         self.refresh()
+
+    def react(self, control: ipywidgets.Widget) -> None:
+        """What else a use of the control does. It comes before `draw`."""
 
     def draw(self) -> str:
         """The picture, as HTML. An InputError is shown as a line in its place."""
         raise NotImplementedError
 
-    def still(self) -> str:
-        """The picture for readers who have no kernel. Saved notebooks lose inline SVG."""
-        return str(self.picture.value)
-
-    def refresh(self, _change: object = None) -> None:
+    def refresh(self, control: ipywidgets.Widget | None = None) -> None:
+        if self._is_drawing:  # `react` and `draw` may set other controls
+            return
+        self._is_drawing = True
+        self._stills: list[tuple[str, str]] = []
         try:
+            if control is not None:
+                self.react(control)
             self.picture.value = self.draw()
         except AnswerError as error:
             self.picture.value = paragraph(str(error))
@@ -56,9 +67,46 @@ class Panel(ipywidgets.VBox):
             self.picture.value = paragraph(f"Nothing to show: {error}.")
         except Exception as error:  # a student's function can return almost anything
             self.picture.value = paragraph(f"The code raised {type(error).__name__}: {error}")
+        finally:
+            self._is_drawing = False
+
+    def tree(self, tree: Tree) -> str:
+        """For `draw`: the picture of a tree."""
+        return self.with_still(*tree_pictures(tree))
+
+    def figure(self, svg: str, description: str) -> str:
+        """For `draw`: any other SVG."""
+        return self.with_still(svg, as_image(svg, description))
+
+    def with_still(self, live: str, still: str) -> str:
+        """For `draw`: a part of the picture, and what takes its place in a saved notebook."""
+        self._stills.append((live, still))
+        return live
+
+    def still(self) -> str:
+        """The picture for readers who have no kernel. Saved notebooks lose inline SVG."""
+        html = str(self.picture.value)
+        for live, still in self._stills:
+            html = html.replace(live, still, 1)
+        return html
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         return {**super()._repr_mimebundle_(**kwargs), "text/html": self.still()}
+
+
+def row(*controls: ipywidgets.Widget) -> ipywidgets.HBox:
+    """Controls side by side, which wrap where the page is narrow."""
+    return ipywidgets.HBox(controls, layout={"flex_flow": "row wrap"})
+
+
+def text_box(text: str, description: str, width: str) -> ipywidgets.Text:
+    """A box whose value changes on Enter, not on every key."""
+    layout = {"width": width}
+    return ipywidgets.Text(text, description=description, continuous_update=False, layout=layout)
+
+
+def buttons(names: Iterable[str], width: str) -> dict[str, ipywidgets.Button]:
+    return {name: ipywidgets.Button(description=name, layout={"width": width}) for name in names}

@@ -1,24 +1,28 @@
 """The chart quiz: the student does CKY by hand."""
 
-from collections.abc import Callable
-from functools import partial
+from html import escape
 
 import ipywidgets
 
 from cky_course.cky.chart import Chart
 from cky_course.cky.parser import CKYParser
-from cky_course.display.layout import paragraph
-from cky_course.display.quiz import Span, quiz_html, rule_for, where_to_look, why_not
+from cky_course.display.chart import BOX, triangle
+from cky_course.display.layout import paragraph, side_by_side
 from cky_course.files import InputError
 from cky_course.grammar.pcfg import Grammar
+from cky_course.widgets.panel import buttons
 from cky_course.widgets.sentence import SentencePanel
 
-Action = Callable[[Chart, int, int], None]  # on the cell that is asked for
+Span = tuple[int, int]
 MAX_RULES = 40
 
 
 class ChartQuiz(SentencePanel):
-    """Name the symbols of each cell in turn, narrowest first."""
+    """Name the symbols of each cell in turn, narrowest first.
+
+    >>> toy = estimate_grammar(load_treebank("toy").train, smooth=False)
+    >>> quiz = ChartQuiz(toy, "the girl saw the dog")
+    """
 
     max_words = 10
 
@@ -27,20 +31,25 @@ class ChartQuiz(SentencePanel):
         self._spans: list[Span] = []
         self._done, self._is_hinted, self._said = 0, False, [""]
         self.answer = ipywidgets.Text(description="Symbols", continuous_update=False)
-        self.answer.observe(self._submit, "value")
-        actions: dict[str, Action] = {
-            "Hint": self._hint,
-            "Show me": self._show,
-            "Empty": partial(self._check, ""),
-        }
-        self.buttons = {
-            name: ipywidgets.Button(description=name, layout={"width": "7em"})
-            for name in [*actions, "Undo"]
-        }
-        for name, action in actions.items():
-            self.buttons[name].on_click(partial(self._act, action))
-        self.buttons["Undo"].on_click(lambda _: self._go_to(max(self._done - 1, 0), []))
+        self.buttons = buttons(["Hint", "Show me", "Empty", "Undo"], "7em")
         super().__init__(source, sentence, self.answer, *self.buttons.values())
+
+    def react(self, control: ipywidgets.Widget) -> None:
+        if control is self.buttons["Undo"]:
+            self._go_to(max(self._done - 1, 0), [])
+        elif self._chart and self._done < len(self._spans):
+            chart, (i, j) = self._chart, self._spans[self._done]
+            if control is self.buttons["Hint"]:
+                self._said = [where_to_look(chart, i, j)]
+                if self._is_hinted:
+                    self._said.append(_rules(chart, i, j))
+                self._is_hinted = True
+            elif control is self.buttons["Show me"]:
+                self._go_to(self._done + 1, [f"Cell ({i}, {j}): {_rules(chart, i, j)}"])
+            elif control is self.buttons["Empty"]:
+                self._check("", chart, i, j)
+            elif control is self.answer and self.answer.value.strip():
+                self._check(self.answer.value, chart, i, j)
 
     def draw(self) -> str:
         previous, self._chart, grammar = self._chart, None, self.parser.grammar
@@ -58,27 +67,16 @@ class ChartQuiz(SentencePanel):
             task = f"Cell {asked}, “{words}”: type all its symbols and press Enter, or - for none."
         else:
             verdict = "a parse" if chart.start in chart.cell(0, n) else "no parse"
-            task = (
-                f"The chart is full. Look for {chart.start} in cell (0, {n}): there is {verdict}."
-            )
+            task = f"The chart is full. Look for {chart.start} in cell (0, {n}): "
+            task += f"there is {verdict}."
         said = "".join(map(paragraph, self._said))
         picture = quiz_html(chart, grammar, self._spans[: self._done], asked)
         style = "font-size:15px;line-height:1.5;min-height:7.5em"  # so that the chart stays put
         return f'<div role="status" style="{style}"><b>{paragraph(task)}</b>{said}</div>{picture}'
 
-    def _submit(self, _change: object) -> None:
-        if self.answer.value.strip():
-            self._act(partial(self._check, self.answer.value))
-
-    def _act(self, action: Action, _button: object = None) -> None:
-        if self._chart and self._done < len(self._spans):
-            action(self._chart, *self._spans[self._done])
-        self.refresh()
-
     def _go_to(self, done: int, said: list[str]) -> None:
         self._done, self._is_hinted, self._said = done, False, said
         self.answer.value = ""
-        self.refresh()
 
     def _check(self, text: str, chart: Chart, i: int, j: int) -> None:
         grammar, cell = self.parser.grammar, chart.cell(i, j)
@@ -88,19 +86,65 @@ class ChartQuiz(SentencePanel):
         faults = [why_not(chart, grammar, i, j, s) for s in sorted(given - cell.keys())]
         faults += [f"{s} is missing: {rule_for(chart, i, j, s)}" for s in cell if s not in given]
         if faults:  # the first few, so that there is still something to work out
-            self._said = [f"✗ {fault}" for fault in faults[:2]] + ["There is more."] * (
-                len(faults) > 2
-            )
+            self._said = [f"✗ {fault}" for fault in faults[:2]]
+            if len(faults) > 2:
+                self._said.append("There is more.")
         else:
             self._go_to(self._done + 1, [f"✓ Cell ({i}, {j}) is right."])
-
-    def _hint(self, chart: Chart, i: int, j: int) -> None:
-        self._said = [where_to_look(chart, i, j)] + [_rules(chart, i, j)] * self._is_hinted
-        self._is_hinted = True
-
-    def _show(self, chart: Chart, i: int, j: int) -> None:
-        self._go_to(self._done + 1, [f"Cell ({i}, {j}): {_rules(chart, i, j)}"])
 
 
 def _rules(chart: Chart, i: int, j: int) -> str:
     return " ".join(rule_for(chart, i, j, s) for s in chart.cell(i, j)) or "No rule fits."
+
+
+def quiz_html(chart: Chart, grammar: Grammar, done: list[Span], asked: Span | None) -> str:
+    def cell(i: int, j: int) -> str:
+        symbols = " ".join(map(escape, sorted(chart.cell(i, j)))) or "–"
+        text, outline = symbols if (i, j) in done else "", ""
+        if (i, j) == asked:
+            text, outline = "<b>?</b>", ";outline:3px solid;outline-offset:-3px"
+        return f'<td style="{BOX};width:5em;height:2.6em{outline}">{text}</td>'
+
+    rules = [f"{parent} → {' '.join(children)}" for parent, children in sorted(grammar.rules)]
+    words = [
+        f"{tag} → “{word}”"
+        for i, word in enumerate(chart.words)
+        for tag in grammar.lexicon.tags_for(word, i)
+    ]
+    pictures = {"Chart": triangle(chart.words, cell)}
+    for caption, lines in {"Rules": rules, "Lexicon": words}.items():
+        pictures[caption] = "<br>".join(map(escape, dict.fromkeys(lines)))
+    return f'<div style="line-height:1.3;font-size:15px">{side_by_side(pictures)}</div>'
+
+
+def where_to_look(chart: Chart, i: int, j: int) -> str:
+    splits = "; ".join(f"k = {k}, cells ({i}, {k}) and ({k}, {j})" for k in range(i + 1, j))
+    first = f"Try each split: {splits}" if splits else f"Look up “{chart.words[i]}” in the lexicon"
+    return f"{first}. Then try the unit rules."
+
+
+def rule_for(chart: Chart, i: int, j: int, symbol: str) -> str:
+    children = chart.edges(i, j, symbol)[0].children
+    if not children:
+        return f"{symbol} → “{chart.words[i]}” is in the lexicon."
+    places = " and ".join(f"{child} in ({a}, {b})" for a, b, child in children)
+    return f"{symbol} → {' '.join(child for _, _, child in children)}, with {places}."
+
+
+def why_not(chart: Chart, grammar: Grammar, i: int, j: int, symbol: str) -> str:
+    """Why each of the symbol's rules fails in a cell that lacks it."""
+    if symbol not in grammar.symbols:
+        return f"The grammar has no symbol {symbol[:30]}."
+    reasons = []
+    if symbol in grammar.lexicon.tags:
+        is_word = j == i + 1
+        reasons += [f"“{chart.words[i]}” lacks that tag" if is_word else "a tag covers one word"]
+    for first, *rest in (children for parent, children in grammar.rules if parent == symbol):
+        if not rest:
+            need = f"{first} in this same cell"
+        elif j == i + 1:
+            need = "at least two words"
+        else:
+            need = f"a split k with {first} in ({i}, k) and {rest[0]} in (k, {j})"
+        reasons.append(f"{symbol} → {' '.join([first, *rest])} needs {need}")
+    return f"{symbol} does not belong: {'; '.join(reasons) or 'no rule builds it'}."

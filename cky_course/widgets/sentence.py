@@ -1,17 +1,21 @@
-"""The shell of a widget that parses a typed sentence."""
+"""What the widgets that parse a typed sentence share."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 
 import ipywidgets
 
+from cky_course.cky.base import Parse
 from cky_course.cky.chart import Chart
 from cky_course.cky.parser import CKYParser
 from cky_course.display.chart import MAX_WORDS
+from cky_course.display.layout import side_by_side
 from cky_course.files import InputError
 from cky_course.grammar.pcfg import Grammar
 from cky_course.trees.tokenise import tokenise
-from cky_course.widgets.panel import Panel
+from cky_course.trees.tree import Tree
+from cky_course.widgets.panel import Panel, row, text_box
 
 
 class SentencePanel(Panel):
@@ -21,11 +25,9 @@ class SentencePanel(Panel):
         self, source: CKYParser | Grammar, sentence: str, *controls: ipywidgets.Widget
     ) -> None:
         self.parser = CKYParser(source) if isinstance(source, Grammar) else source
-        self.sentence = ipywidgets.Text(
-            sentence, description="Sentence", continuous_update=False, layout={"width": "40em"}
-        )
+        self.sentence = text_box(sentence, "Sentence", "40em")
         self._filled = lru_cache(1)(self._fill)
-        super().__init__(self.sentence, ipywidgets.HBox(controls, layout={"flex_flow": "row wrap"}))
+        super().__init__(self.sentence, row(*controls))
 
     def chart(self, parsed: bool = True) -> Chart:
         """The sentence's chart. If `parsed`, it is sure to hold a tree."""
@@ -35,12 +37,23 @@ class SentencePanel(Panel):
         return chart
 
     def _fill(self, sentence: str) -> Chart:
-        words, lexicon = tokenise(sentence), self.parser.grammar.lexicon
-        if words and words[-1] in (".", "!", "?") and not lexicon.tags_for(words[-1], 1):
-            words.pop()  # toy grammars have no punctuation
+        words, lexicon = words_for(self.parser.grammar, sentence), self.parser.grammar.lexicon
         if not 0 < len(words) <= self.max_words:
             raise InputError(f"type a sentence of 1 to {self.max_words} words, and press Enter")
         if not all(lexicon.tags_for(word, i) for i, word in enumerate(words)):
             known = ", ".join(lexicon.words[:20])
             raise InputError(f"{self.parser.why_no_parse(words)}. Words to try: {known}")
         return self.parser.chart(words)
+
+
+def words_for(grammar: Grammar, sentence: str) -> list[str]:
+    """The sentence's words, less a final full stop that the grammar has never seen."""
+    words = tokenise(sentence)
+    if words and words[-1] in (".", "!", "?") and words[-1] not in grammar.lexicon.entries:
+        words.pop()  # toy grammars have no punctuation
+    return words
+
+
+def readings_html(captions: list[str], parses: list[Parse], draw: Callable[[Tree], str]) -> str:
+    titles = [f"{text}: p = {math.exp(parse.logprob):.2g}" for text, parse in zip(captions, parses)]
+    return side_by_side({title: draw(parse.tree) for title, parse in zip(titles, parses)})

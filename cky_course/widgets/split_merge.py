@@ -1,16 +1,16 @@
 """Watch EM discover categories: the top words of each subcategory, step by step."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from html import escape
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import ipywidgets
 import numpy as np
 
 from cky_course.compiled import Array
-from cky_course.display.latent import subcategories_html
-from cky_course.display.layout import paragraph
+from cky_course.display.layout import NO_MATHS, paragraph
 from cky_course.files import InputError
 from cky_course.latent.split_merge import CYCLE_STEPS, Trainer
 from cky_course.latent.training import USUAL_CYCLES, skeleton_for
@@ -18,6 +18,8 @@ from cky_course.trees.tree import Tree
 from cky_course.widgets.panel import Panel
 
 EVERY = 5  # steps of EM from one frame to the next
+TOP_WORDS = 7
+BLUE = "#2a7de1"
 
 
 class Frame(NamedTuple):
@@ -26,7 +28,10 @@ class Frame(NamedTuple):
 
 
 class SplitMergeWidget(Panel):
-    """It trains one grammar at the start, and replays that."""
+    """Each subcategory's top words. It trains one grammar at the start, and replays that.
+
+    >>> widget = SplitMergeWidget(load_treebank("toy").train, tag="N", cycles=1)
+    """
 
     def __init__(self, trees: Iterable[Tree], tag: str = "DT", cycles: int = 3) -> None:
         skeleton, binarised = skeleton_for(trees)
@@ -60,3 +65,24 @@ class SplitMergeWidget(Panel):
     def draw(self) -> str:
         frame, tag = self.frames[self.time.value], self.tag.value
         return paragraph(frame.title) + subcategories_html(tag, self.words[tag], frame.counts[tag])
+
+
+def subcategories_html(tag: str, words: Sequence[str], counts: Any) -> str:
+    """A card for each column of `counts[word, subcategory]`, with a bar behind its top words."""
+
+    def card(number: int, column: Any) -> str:
+        total, lines = column.sum(), ""
+        for word in (-column.round(3)).argsort(kind="stable")[:TOP_WORDS]:
+            if column[word] >= 0.5:
+                share = f"{column[word] / total:.0%}"
+                lines += (
+                    f'<div style="background:linear-gradient(90deg,{BLUE}55 {share},#0000 0)">'
+                    f'<span style="float:right">{share}</span>{escape(words[word])}</div>'
+                )
+        return (
+            '<div style="display:inline-block;vertical-align:top;width:11em;margin:0 .8em .8em 0;'
+            'padding:.4em;border:1px solid;border-radius:6px;font-size:15px;line-height:1.5">'
+            f"<b>{escape(tag)}-{number}</b>, {total:,.0f} uses{lines}</div>"
+        )
+
+    return f'<div class="{NO_MATHS}">{"".join(card(*x) for x in enumerate(counts.T))}</div>'

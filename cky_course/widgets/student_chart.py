@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any
 
 from cky_course.cky.chart import Edge
-from cky_course.grading.calling import AnswerError, attempt
+from cky_course.grading.calling import attempt
 from cky_course.trees.binarise import unbinarise
 from cky_course.trees.tree import Tree, new_tree
 
@@ -85,10 +85,7 @@ class StudentChart:
 
 
 def _run(function: ChartFunction, words: list[str]) -> Mapping[Any, Any]:
-    try:
-        chart = attempt(function, list(words), seconds=PATIENCE)
-    except AnswerError as error:
-        raise ChartProblem(str(error)) from None
+    chart = attempt(function, list(words), seconds=PATIENCE)
     if chart is None:
         raise ChartProblem("Your function returned None. Does it end with `return chart`?")
     if not isinstance(chart, Mapping):

@@ -6,10 +6,11 @@ from typing import Any
 
 import ipywidgets
 
-from cky_course.display.relations import threshold_html
+from cky_course.display.layout import table
+from cky_course.display.relations import mistakes_html
 from cky_course.files import InputError
 from cky_course.grading.calling import attempt
-from cky_course.relations.analysis import Study, study
+from cky_course.relations.analysis import Study, mistakes_at, study
 from cky_course.relations.candidates import Candidate, find_candidates
 from cky_course.relations.countries import Countries
 from cky_course.relations.data import Record
@@ -18,6 +19,8 @@ from cky_course.relations.sentences import Entity, ParsedSentence, sentences_fro
 from cky_course.widgets.panel import Panel
 
 RECORDS_A_SECOND = 200  # slower than this is taken for an endless loop
+ERRORS_A_PAGE = 3
+HEAVIEST = 5  # weights of each sign
 
 
 class RelationWidget(Panel):
@@ -25,6 +28,8 @@ class RelationWidget(Panel):
 
     Give both `candidates(record)` and `features(record, person, place)`, which work on the
     records' own dicts, or neither, to use the package's.
+
+    >>> widget = RelationWidget(load_relations("sample").train)
     """
 
     def __init__(
@@ -96,3 +101,29 @@ def _listed(result: object, kind: Any, function: str, items: str) -> list[Any]:
         if all(isinstance(value, kind) for value in values):
             return values
     raise InputError(f"{function} should return a list of {items}")
+
+
+def threshold_html(study: Study, threshold: float, page: int) -> str:
+    """The score, the heaviest weights, and a page of each kind of error, the surest first."""
+    score, weights = study.validation.score(threshold), list(study.weights.items())
+    heaviest = dict(weights[:HEAVIEST] + weights[-HEAVIEST:])
+    rows = [(name, f"{weight:+.2f}") for name, weight in heaviest.items()]
+    columns = {"Heaviest weights": table(["Feature", "Weight"], rows)}
+    wrong = mistakes_at(threshold, study.validation, study.mentions)
+    for kind, is_true in ("False pairs", False), ("Missed pairs", True):
+        errors = [mistake for mistake in wrong if mistake.is_true == is_true]
+        start = ERRORS_A_PAGE * min(page - 1, max(len(errors) - 1, 0) // ERRORS_A_PAGE)
+        shown = errors[start : start + ERRORS_A_PAGE]
+        span = f"{start + 1}-{start + len(shown)} of {len(errors):,}" if errors else "none"
+        columns[f"{kind}: {span}"] = mistakes_html(shown)
+    cells = "".join(
+        f'<div style="min-width:0;overflow-x:auto"><p><b>{name}</b></p>{body}</div>'
+        for name, body in columns.items()
+    )
+    return (
+        f'<p style="font-size:1.4em;margin:0.4em 0"><b>Precision {score.precision:.1f} · '
+        f"Recall {score.recall:.1f} · F1 {score.f1:.1f}</b> "
+        f"<small>cross-validated, with {len(study.validation.gold):,} true pairs</small></p>"
+        '<div style="display:grid;grid-template-columns:3fr 4fr 4fr;gap:1.5em;line-height:1.5">'
+        f"{cells}</div>"
+    )

@@ -1,15 +1,14 @@
 """A treebank browser: each tree as it was annotated, beside the tree that a parser learns from."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import partial
+from html import escape
 from typing import Any
 
 import ipywidgets
 import nltk
 
-from cky_course.display.layout import paragraph
-from cky_course.display.treebank import before_and_after, brackets_html, if_narrow
-from cky_course.display.trees import tree_image, tree_svg
+from cky_course.display.layout import NO_MATHS, paragraph, side_by_side
 from cky_course.files import InputError
 from cky_course.grading.calling import attempt
 from cky_course.trees.normalise import normalise
@@ -17,14 +16,18 @@ from cky_course.trees.read import trees_from_string
 from cky_course.trees.tree import Tree, fold, new_tree, subtrees, words_of
 from cky_course.trees.treebank import load_treebank
 from cky_course.trees.write import indented, one_line
-from cky_course.widgets.panel import Panel
+from cky_course.widgets.panel import Panel, row
 
 EXAMPLE = "(S (NP-SBJ (NNS Dogs)) (VP (VBP bark)))"
 MOST_NODES = 10_000  # a student's tree can contain itself
+MOST_WORDS = 60  # a wider picture is slow to draw, and mostly off the screen
 
 
 class TreebankBrowser(Panel):
-    """Search and edit raw trees, by default the sample's. The functions can be a student's own."""
+    """Search and edit raw trees, by default the sample's. The functions can be a student's own.
+
+    >>> browser = TreebankBrowser(find="-TMP")
+    """
 
     def __init__(
         self,
@@ -46,45 +49,56 @@ class TreebankBrowser(Panel):
         self.view.style.button_width = "90px"
         self.text = ipywidgets.Textarea(description="Edit", rows=2, layout={"width": "98%"})
         self._search()
-        self.find.observe(self._search, "value")
-        self.number.observe(self._load, "value")
-        row = ipywidgets.HBox([self.find, self.number, self.view], layout={"flex_flow": "row wrap"})
-        super().__init__(row, self.text)
+        super().__init__(row(self.find, self.number, self.view), self.text)
 
-    def _search(self, _change: object = None) -> None:
-        wanted = self.find.value.strip()
-        self.matches = [line for line in self.lines if wanted in line]
-        self.number.value = 1
-        self.number.max = max(1, len(self.matches))
-        self._load()
-
-    def _load(self, _change: object = None) -> None:
-        self.text.value = self.matches[self.number.value - 1] if self.matches else ""
+    def react(self, control: ipywidgets.Widget) -> None:
+        if control is self.find:
+            self._search()
+        elif control is self.number:
+            self.text.value = self._match()
 
     def draw(self) -> str:
-        return self._page(tree_svg)
-
-    def still(self) -> str:
-        live = super().still()
-        return self._page(tree_image) if "<svg" in live else live
-
-    def _page(self, draw_tree: Callable[[Tree], str]) -> str:
         if not self.matches and not self.text.value:
             raise InputError("no tree matches. Find a word or a label such as -TMP; capitals count")
         raw = _read_one(self.text.value)
         normalised = _run("normalise", self.normalise, raw, _is_drawable, "a tree")
         words = _run("sentence", self.sentence, raw, _is_words, "a list of words")
-        picture = partial(if_narrow, draw_tree) if self.view.value == "Trees" else self._brackets
-        heading = paragraph(f"{self._place()}: {' '.join(words)}")
-        return heading + before_and_after(raw, normalised, picture)
+        place = f"Tree {self.number.value:,} of {len(self.matches):,}"
+        title = place if self.text.value == self._match() else "Your tree"
+        after = self._view(normalised) if normalised else paragraph("Nothing is left.")
+        heading = paragraph(f"{title}: {' '.join(words)}") + paragraph(_changes(raw, normalised))
+        return heading + side_by_side({"Raw": self._view(raw), "Normalised": after})
 
-    def _place(self) -> str:
-        if self.matches and self.text.value == self.matches[self.number.value - 1]:
-            return f"Tree {self.number.value:,} of {len(self.matches):,}"
-        return "Your tree"
+    def _search(self) -> None:
+        self.matches = [line for line in self.lines if self.find.value.strip() in line]
+        self.number.value = 1
+        self.number.max = max(1, len(self.matches))
+        self.text.value = self._match()
 
-    def _brackets(self, tree: Tree) -> str:
-        return brackets_html(_run("indent", self.indent, tree, _is_text, "a string"))
+    def _match(self) -> str:
+        return self.matches[self.number.value - 1] if self.matches else ""
+
+    def _view(self, tree: Tree) -> str:
+        if self.view.value == "Brackets":
+            text = _run("indent", self.indent, tree, _is_text, "a string")
+            # Widgets set a tall line height, which pulls the levels of a tree apart.
+            return f'<pre class="{NO_MATHS}" style="line-height:1.4;margin:0">{escape(text)}</pre>'
+        if (size := len(words_of(tree))) > MOST_WORDS:
+            return paragraph(f"{size:,} words are too many to draw. Choose Brackets to read them.")
+        return self.tree(tree)
+
+
+def _changes(before: Tree, after: Tree) -> str:
+    """`Labels lost: NP-SBJ ×2. Gained: NP.`"""
+    old, new = (Counter(node.label() for node in subtrees(tree)) for tree in (before, after))
+    if old == new:
+        return "No label changes."
+    return f"Labels lost: {_listed(old - new)}. Gained: {_listed(new - old)}."
+
+
+def _listed(labels: Counter[str]) -> str:
+    names = [label if count == 1 else f"{label} ×{count}" for label, count in labels.items()]
+    return ", ".join(names) or "none"
 
 
 def _read_one(text: str) -> Tree:

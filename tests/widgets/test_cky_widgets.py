@@ -10,8 +10,8 @@ from nltk import Tree
 
 import cky_course as cky
 from cky_course.display.chart import symbols_by_span
-from cky_course.display.forest import forest_graph, graph_html, packed_forest
 from cky_course.grammar.pcfg import Rule
+from cky_course.widgets.forest import forest_graph, graph_html, packed_forest
 from tests.cky.brute_force import all_trees, random_grammar, random_sentence
 from tests.grading.notebooks import ROOT, answers
 
@@ -67,7 +67,7 @@ def test_the_quiz_explains_hints_shows_and_undoes(toy):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_forest_has_just_the_items_of_complete_trees(seed, monkeypatch):
-    monkeypatch.setattr("cky_course.display.forest.SPARE_WAYS", 10_000)
+    monkeypatch.setattr("cky_course.widgets.forest.SPARE_WAYS", 10_000)
     grammar, words = random_grammar(seed, cycles=False), random_sentence(seed, 3)
     chart = cky.CKYParser(grammar).chart(words)
 

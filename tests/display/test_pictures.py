@@ -1,6 +1,8 @@
 """Results draw themselves, and text stays text."""
 
 import re
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -76,3 +78,9 @@ def test_coordinates_are_rounded_but_words_are_not():
         Tree("NP", [Tree("CD", ["3.14159265"]), Tree("NNS", ["pies"]), Tree("X", ["a"])])
     )
     assert re.findall(r"\d+\.\d{7,}", svg) == ["3.14159265"]
+
+
+def test_the_pictures_that_the_grader_imports_load_no_numba():
+    code = "import sys, cky_course.display; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
+    assert not {b"numba", b"sklearn", b"ipywidgets"} & {*loaded.split()}

@@ -127,3 +127,11 @@ def test_the_shares_add_up_with_our_ranking_or_the_students(toy):
 )
 def test_a_students_bug_gets_a_line(toy, function, line):
     assert line in unescape(cky.NBestWidget(toy, SENTENCE, function).still())
+
+
+@pytest.mark.parametrize("make", [cky.NBestWidget, cky.GrammarExplorer])
+def test_a_full_stop_is_dropped_only_if_the_grammar_has_never_seen_one(make):
+    guesses_tags = cky.learn_grammar(cky.load_treebank("toy").train)
+    assert text(make(guesses_tags, f"{SENTENCE}.")) == text(make(guesses_tags, SENTENCE))
+    has_stops = cky.grammar_from_string("S -> V P\nV -> 'go'\nP -> '.'")
+    assert ">.</text>" in text(make(has_stops, "go."))

@@ -231,5 +231,6 @@ def test_pairs_are_a_set_in_lower_case():
         [("Zoë", "Peru"), ("Bo", "Chile")],
         [("ZOE\u0308", "peru"), ("Zoë", "Peru"), ("Bo", "Peru")],
     )
-    assert score_pairs(gold, found) == (1, 1, 1)
+    score = score_pairs(gold, found)
+    assert (score.true_positives, score.false_positives, score.false_negatives) == (1, 1, 1)
     assert score_pairs(gold, found).f1 == 50

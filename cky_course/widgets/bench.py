@@ -1,7 +1,7 @@
 """The experiment bench: change how a grammar is learned, and compare it with earlier ones."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from inspect import signature
@@ -29,14 +29,12 @@ Settings = tuple[Any, ...]  # a value for each option
 OPTIONS = {"vertical": (1, 2, 3), "horizontal": (0, 1, 2, None), **CHOICES}
 BUILD_SECONDS = 60
 FIGURES = ["F1", "Unparsed", "Rules", "Words", "Word–tag pairs", "Sentences a minute"]
+CELL = "text-align:right;padding:0.2em 0.35em"
 
 
 class Trial(NamedTuple):
     score: Score
-    rules: int
-    words: int
-    pairs: int  # of a word or signature and a tag
-    sentences_per_minute: float
+    figures: list[str]  # the columns after F1
 
 
 class ExperimentBench(Panel):
@@ -127,13 +125,22 @@ class ExperimentBench(Panel):
         return try_grammar(grammar_from_data(data), self._held_out)
 
     def _table(self, runs: Mapping[Settings, Future[Trial]], current: Settings) -> str:
+        """A row for each finished run. The current one and the best are marked."""
         trials = {s: run.result() for s, run in runs.items() if run.done() and not run.exception()}
         if not trials:
             return ""
-        sentences = next(iter(trials.values())).score.sentences
-        return trials_html(self.menus, trials, current) + paragraph(
+        best = max(trial.score.f1 for trial in trials.values())
+        rows = []
+        for settings, (score, figures) in trials.items():
+            pointer = "▶" if settings == current else ""
+            star = "★\N{NO-BREAK SPACE}" if score.f1 == best and len(trials) > 1 else ""
+            rows.append([pointer, *map(str, settings), f"{star}{score.f1:.1f}", *figures])
+        html = table(["", *(menu.description for menu in self.menus.values()), *FIGURES], rows)
+        for tag in ("td", "th"):  # a widget's HTML lacks the notebook's table style
+            html = html.replace(f"<{tag}>", f'<{tag} style="{CELL}">')
+        return f'<div style="line-height:1.3">{html}</div>' + paragraph(
             f"Corpus: {self._corpus}. Learned from {len(self._train):,} training trees, and scored "
-            f"on {sentences:,} held-out ones of at most {MAX_LENGTH} words."
+            f"on {score.sentences:,} held-out ones of at most {MAX_LENGTH} words."
         )
 
 
@@ -150,27 +157,6 @@ def try_grammar(grammar: Grammar, trees: Sequence[Tree]) -> Trial:
         speed = max(speed, 60 * len(gold) / (time.perf_counter() - start))
     lexicon = grammar.lexicon
     sizes = len(grammar.rules), len(lexicon.words), sum(map(len, lexicon.entries.values()))
-    return Trial(parseval(gold, parses, MAX_LENGTH), *sizes, speed)
-
-
-def trials_html(
-    options: Iterable[str], trials: Mapping[tuple[object, ...], Trial], current: Sequence[object]
-) -> str:
-    """A row for each tuple of settings. The current one and the best are marked."""
-    best = max(trial.score.f1 for trial in trials.values())
-    star = "★\N{NO-BREAK SPACE}" if len(trials) > 1 else ""
-    rows = [
-        [
-            "▶" if settings == current else "",
-            *map(str, settings),
-            f"{star if score.f1 == best else ''}{score.f1:.1f}",
-            *(f"{count:,}" for count in (score.failed, *sizes)),
-            f"{float(f'{speed:.2g}'):,.0f}",  # further digits are noise
-        ]
-        for settings, (score, *sizes, speed) in trials.items()
-    ]
-    html = table(["", *(name.replace("_", " ") for name in options), *FIGURES], rows)
-    # A widget's HTML lacks the notebook's table style.
-    for tag in ("td", "th"):
-        html = html.replace(f"<{tag}>", f'<{tag} style="text-align:right;padding:0.2em 0.35em">')
-    return f'<div style="line-height:1.3">{html}</div>'
+    score = parseval(gold, parses, MAX_LENGTH)
+    rough_speed = round(float(f"{speed:.2g}"))  # further digits are noise
+    return Trial(score, [f"{number:,}" for number in (score.failed, *sizes, rough_speed)])

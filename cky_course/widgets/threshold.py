@@ -1,7 +1,6 @@
 """The relation widget: move the threshold, and see which pairs are then wrong."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
 from typing import Any
 
 import ipywidgets
@@ -41,7 +40,7 @@ class RelationWidget(Panel):
         if (candidates is None) != (features is None):
             raise InputError("give both candidates and features, or neither")
         self._records, self._functions = records, (candidates, features)
-        self._failure: BaseException | None = None
+        self._result: Study | Exception | None = None
         style = {"description_width": "initial"}
         self.threshold = ipywidgets.IntSlider(
             50, min=1, max=99, description="Threshold, %", style=style, layout={"width": "32em"}
@@ -52,16 +51,15 @@ class RelationWidget(Panel):
         super().__init__(ipywidgets.HBox([self.threshold, self.page]))
 
     def draw(self) -> str:
-        if self._failure:  # or each step of the slider would run the broken code again
-            raise self._failure
-        try:
-            result = self._study
-        except Exception as error:
-            self._failure = error
-            raise
-        return threshold_html(result, self.threshold.value / 100, self.page.value)
+        if self._result is None:
+            try:
+                self._result = self._study()
+            except Exception as error:  # kept, or each step of the slider would run the code again
+                self._result = error
+        if isinstance(self._result, Exception):
+            raise self._result
+        return threshold_html(self._result, self.threshold.value / 100, self.page.value)
 
-    @cached_property
     def _study(self) -> Study:
         sentences = sentences_from(self._records)
         if self._functions[0] is None:

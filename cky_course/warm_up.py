@@ -1,12 +1,13 @@
 """Compile every kernel ahead of its first use: `python -m cky_course.warm_up`."""
 
+from collections.abc import Callable
+
 from joblib import Parallel, delayed
 
 import cky_course as cky
 from cky_course.trees.tree import without_nltk, words_of
 
 
-@without_nltk()
 def constituency_parsers() -> None:
     toy = cky.load_treebank("toy")
     words = words_of(toy.test[0])
@@ -20,16 +21,20 @@ def dependency_parser() -> None:
     cky.train_dependency_parser(sentences, epochs=1).parse_one(sentences[0].words)
 
 
-@without_nltk()
 def latent_parser() -> None:
     toy = cky.load_treebank("toy")
     cky.train_latent_parser(toy.train, cycles=1, grammars=1).best(words_of(toy.test[0]))
 
 
+def run(part: Callable[[], None]) -> None:
+    with without_nltk():  # which is slow to import
+        part()
+
+
 def warm_up() -> None:
     """In two processes, which leave their work in the cache on disk."""
     parts = constituency_parsers, dependency_parser, latent_parser
-    Parallel(2)(delayed(part)() for part in parts)
+    Parallel(2)(delayed(run)(part) for part in parts)
 
 
 if __name__ == "__main__":

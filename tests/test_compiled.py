@@ -108,3 +108,9 @@ def test_a_full_disk(cold):
 def test_in_place_really_switches_off_reference_counting():
     with pytest.raises(NumbaError, match="NRT required"):
         in_place(lambda: len([1, 2]))()
+
+
+def test_the_warm_up_command_finds_every_kernel_that_the_session_compiled():
+    command = [sys.executable, "-m", "cky_course.warm_up"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0 and COMPILING not in done.stderr, done.stderr

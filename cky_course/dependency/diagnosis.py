@@ -79,5 +79,7 @@ def oracle_report(replays: Sequence[Replay], every_failure: bool = False) -> Ite
         yield ""
     yield f"Successes: {len(replays) - len(failures)}"
     yield f"Failures: {len(failures)}"
-    kinds = Counter(kind for _, r in failures for kind in {x.split(":")[0]: 1 for x in r.reasons})
+    kinds: Counter[str] = Counter()
+    for _, r in failures:  # each kind counts once in a sentence
+        kinds.update(dict.fromkeys((reason.split(":")[0] for reason in r.reasons), 1))
     yield from (f"  {kind}: {count}" for kind, count in kinds.most_common())

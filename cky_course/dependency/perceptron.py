@@ -77,15 +77,16 @@ def score(weights: Array, features: Array, scores: Array) -> None:
     """The score of a class is the sum of its weights."""
     # The first few go class by class, which lets the processor fetch many rows at once.
     n_first, n_classes = unsigned(min(len(scores), ROW)), unsigned(len(scores))
-    for c in range(n_classes):
+    for c in range(n_first):
         total = 0
-        for place in range(len(features) if c < n_first else 0):
-            total += weights[features[place] + c]
+        for feature in features:
+            total += weights[feature + c]
         scores[c] = total
-    for place in range(len(features) if n_first < n_classes else 0):
-        feature = features[place]
-        for c in range(n_first, n_classes):
-            scores[c] += weights[feature + c]
+    if n_classes > n_first:
+        scores[n_first:] = 0
+        for feature in features:
+            for c in range(n_first, n_classes):
+                scores[c] += weights[feature + c]
 
 
 @in_place

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 from zlib import crc32
 
@@ -47,8 +48,11 @@ class Tagger(NamedTuple):
         chosen = np.zeros(len(table), "i8")
         self._run(perceptron.trained(self.weights), table, places, chosen, is_learning=False)
         tags = iter([self.pairs[number] for number in chosen[places].tolist()])
-        columns = ([*zip(*[next(tags) for _ in tree.words])] or [(), ()] for tree in sentences)
-        return [replace(tree, coarse_tags=c, tags=p) for tree, (c, p) in zip(sentences, columns)]
+        tagged = []
+        for tree in sentences:
+            coarse, fine = zip(*islice(tags, len(tree))) if tree.words else ((), ())
+            tagged.append(replace(tree, coarse_tags=coarse, tags=fine))
+        return tagged
 
     def _table(self, sentences: Sequence[DependencyTree]) -> tuple[Array, Array]:
         """A row for each word, with two empty rows round each sentence, and where the words are."""

@@ -12,6 +12,12 @@ TIE = 1e-9  # scores this close differ only by rounding, and the earlier way win
 # One way to build a symbol over a span. `score` includes the children's best scores.
 # A unit rule has no `right`, and splits at the span's end; a tag has neither child.
 Way = tuple[float, float, int, int, int]  # (score, the rule's own score, split, left, right)
+Item = tuple[int, int, int]  # (start, end, symbol)
+
+
+def children_of(way: Way, i: int, j: int) -> list[Item]:
+    _, _, k, left, right = way
+    return [(a, b, symbol) for a, b, symbol in [(i, k, left), (k, j, right)] if symbol != NONE]
 
 
 @compiled
@@ -62,10 +68,7 @@ def read_derivation(t: Tables, splits: list[Split], column: Array, start: int) -
             pending.append((i, k, left))
         if right != NONE:
             pending.append((k, j, right))
-    derivation = np.empty((len(nodes), 2), np.int64)
-    for place in range(len(nodes)):
-        derivation[-1 - place, 0], derivation[-1 - place, 1] = nodes[place]
-    return derivation
+    return np.array(nodes[::-1])
 
 
 @compiled

@@ -18,6 +18,9 @@ class BaselineParser(Parser):
 
     Failing that, it branches to the right, and labels each phrase by its length alone.
     It has no model of probability: a parse's `logprob` is NaN.
+
+    >>> print(BaselineParser(trees_from_string("(S (N dogs) (V bark))")).parse_one("cats bark"))
+    (TOP (S (N cats) (V bark)))
     """
 
     def __init__(self, trees: Iterable[Tree]) -> None:

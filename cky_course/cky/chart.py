@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cky_course.cky.backtrace import Way, read_derivation, ways_to_build
-from cky_course.cky.encoding import Encoding
-from cky_course.cky.kernel import fill_column
+from cky_course.cky.backtrace import Way, children_of, read_derivation, ways_to_build
+from cky_course.cky.kernel import fill, fill_column
 from cky_course.cky.nbest import Forest
-from cky_course.cky.tables import NONE
+from cky_course.cky.tables import Encoding
 from cky_course.compiled import Array
 from cky_course.drawn import Drawn
 from cky_course.grammar.semiring import BEST
@@ -34,9 +33,8 @@ class Chart(Drawn):
     def __init__(self, code: Encoding, words: list[str]) -> None:
         self.words, self.symbols, self.start = words, code.symbols, code.grammar.start
         self._code, self._tables = code, code.tables(BEST)
-        self._splits, last = code.fill(words, BEST)
+        self._splits, last, self.logprob = fill(code, words, BEST)  # -inf if there is no parse
         self._columns = {len(words): last}
-        self.logprob = float(last[code.start, 0])  # -inf if there is no parse
 
     def __repr__(self) -> str:
         return f"<Chart: {len(self.words)} words, best log-probability {self.logprob:.2f}>"
@@ -51,9 +49,9 @@ class Chart(Drawn):
     def edges(self, i: int, j: int, symbol: str) -> list[Edge]:
         """Every way to build the symbol over the span, best first."""
         edges = []
-        for score, rule_score, k, left, right in self._ways(i, j, self._code.number[symbol]):
-            spans = [(i, k, left), (k, j, right)]
-            children = tuple((a, b, self.symbols[s]) for a, b, s in spans if s != NONE)
+        for way in self._ways(i, j, self._code.number[symbol]):
+            score, rule_score, *_ = way
+            children = tuple((a, b, self.symbols[s]) for a, b, s in children_of(way, i, j))
             edges.append(Edge(score, rule_score, children))
         return sorted(edges, key=lambda edge: -round(edge.logprob, 9))  # ties keep their order
 
@@ -71,18 +69,16 @@ class Chart(Drawn):
         With annotated labels, one tree can have several derivations. It comes once, with the best.
         """
         seen = set()
-        for logprob, nodes in Forest(self._ways).derivations(
-            (0, len(self.words), self._code.start)
-        ):
+        root = 0, len(self.words), self._code.start
+        for logprob, nodes in Forest(self._ways).derivations(root):
             tree = self._code.tree(nodes, self.words, restore=True)
             if (printed := one_line(tree)) not in seen:
                 seen.add(printed)
                 yield tree, logprob
 
     def _ways(self, i: int, j: int, symbol: int) -> list[Way]:
-        return ways_to_build(
-            self._tables, self._splits, self._column(i, j), i, j, symbol, -math.inf
-        )
+        column = self._column(i, j)
+        return ways_to_build(self._tables, self._splits, column, i, j, symbol, -math.inf)
 
     def _column(self, i: int, j: int) -> Array:
         if not 0 <= i < j <= len(self.words):

@@ -9,15 +9,12 @@ from heapq import heapify, heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
-from cky_course.cky.backtrace import Way
-from cky_course.cky.tables import NONE
-
-Item = tuple[int, int, int]  # (start, end, symbol)
+from cky_course.cky.backtrace import Item, Way, children_of
 
 
 class Derivation(NamedTuple):
     logprob: float
-    children: tuple[Item, ...]
+    children: list[Item]
     ranks: tuple[int, ...]
 
 
@@ -25,10 +22,11 @@ class Ranking:
     """The derivations of one item that have been found, and the candidates for the next."""
 
     def __init__(self, item: Item, ways: list[Way]) -> None:
-        self.item, self.ways = item, ways
+        self.start, self.end, _ = item
+        self.ways = ways
         self.found: list[Derivation] = []
         # Rounding makes ties go to the earlier way, as they do for the single best tree.
-        self.queue = [(-round(way[0], 9), i, (0, 0), way[0]) for i, way in enumerate(ways)]
+        self.queue = [(-round(s, 9), way, (0, 0), s) for way, (s, _, _, _, _) in enumerate(ways)]
         heapify(self.queue)
         self.moves: list[tuple[int, int]] = []  # (way, child) still to try from `found[-1]`
 
@@ -37,8 +35,7 @@ class Ranking:
 
     def take_best(self) -> None:
         _, way, ranks, logprob = heappop(self.queue)
-        (i, j, _), (_, _, k, left, right) = self.item, self.ways[way]
-        children = tuple(child for child in [(i, k, left), (k, j, right)] if child[2] != NONE)
+        children = children_of(self.ways[way], self.start, self.end)
         self.found.append(Derivation(logprob, children, ranks))
         # The left child moves only while the right is at its best, so no pair comes up twice.
         self.moves = [(way, side) for side in range(len(children)) if side == 1 or ranks[1] == 0]
@@ -59,7 +56,8 @@ class Forest:
                 item, item_rank = pending.pop()
                 step = self._find(item, item_rank)
                 assert step is not None
-                nodes.append((item[2], len(step.children)))
+                _, _, symbol = item
+                nodes.append((symbol, len(step.children)))
                 pending += zip(step.children, step.ranks)
             yield derivation.logprob, nodes[::-1]
 
@@ -81,9 +79,8 @@ class Forest:
                     continue
                 ranking.moves.pop()
                 if lower < len(child.found):
-                    score = (
-                        last.logprob + child.found[lower].logprob - child.found[lower - 1].logprob
-                    )
+                    old, new = child.found[lower - 1], child.found[lower]
+                    score = last.logprob + new.logprob - old.logprob
                     ranks = (last.ranks[0], lower) if side else (lower, 0)
                     heappush(ranking.queue, (-round(score, 9), way, ranks, score))
         return asked.found[rank] if rank < len(asked.found) else None

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from numba.typed import List
 
-from cky_course.cky.kernel import fill_column, score_hooks
+from cky_course.cky.kernel import fill_column, score_partials
 from cky_course.cky.split import Split
 from cky_course.cky.tables import NONE, Tables, row_of
 from cky_course.compiled import Array, compiled, signed
@@ -59,18 +59,18 @@ def pass_down_binary_rules(
 ) -> None:
     """From the longer cells of the column to both children that meet at a split."""
     k = split.left.shape[1]
-    hooks, found = np.empty(len(split.hooks)), np.empty(len(split.hooks), np.uint32)
-    n_found = score_hooks(semiring, split, cell, hooks, found)
-    around = np.full(len(hooks), zero(semiring))  # the outside score of each hook
+    partials, found = np.empty(len(split.partials)), np.empty(len(split.partials), np.uint32)
+    n_found = score_partials(semiring, split, cell, partials, found)
+    around = np.full(len(partials), zero(semiring))  # the outside score of each partial
     for place in found[:n_found]:
-        parent, row = split.hooks[place].parent, split.hooks[place].row
+        parent, row = split.partials[place].parent, split.partials[place].row
         for i in range(k):
-            score = times(semiring, outside[parent, i], hooks[place])
+            score = times(semiring, outside[parent, i], partials[place])
             as_left[row, i] = plus(semiring, as_left[row, i], score)
             score = times(semiring, outside[parent, i], split.left[row, i])
             around[place] = plus(semiring, around[place], score)
     for rule in split.rules:
-        score = times(semiring, around[rule.hook], rule.score)
+        score = times(semiring, around[rule.partial], rule.score)
         outside[rule.right, k] = plus(semiring, outside[rule.right, k], score)
 
 

@@ -10,8 +10,9 @@ import numpy as np
 from cky_course.cky.backtrace import best_derivations
 from cky_course.cky.base import UNPARSED, NoParse, Parse, Parser, Sentence, as_words, length_problem
 from cky_course.cky.chart import Chart
-from cky_course.cky.encoding import TOO_BIG, Encoding
+from cky_course.cky.kernel import TOO_BIG, fill
 from cky_course.cky.outside import outside_columns
+from cky_course.cky.tables import Encoding
 from cky_course.files import InputError
 from cky_course.grammar.cnf import to_cnf
 from cky_course.grammar.pcfg import Grammar
@@ -22,7 +23,11 @@ MAX_PARSES = 10_000
 
 
 class CKYParser(Parser):
-    """Finds the most probable trees under a grammar, exactly. Any grammar will do."""
+    """Finds the most probable trees under a grammar, exactly. Any grammar will do.
+
+    >>> print(CKYParser(grammar_from_string("S -> S S | 'fish'")).parse_one("fish fish"))
+    (S (S fish) (S fish))
+    """
 
     def __init__(self, grammar: Grammar) -> None:
         self.grammar = to_cnf(grammar)
@@ -47,11 +52,11 @@ class CKYParser(Parser):
 
     def sentence_logprob(self, sentence: Sentence) -> float:
         """The log of the summed probability of all the sentence's trees."""
-        return float(self._code.fill(_checked(sentence), TOTAL)[1][self._code.start, 0])
+        return fill(self._code, _checked(sentence), TOTAL).score
 
     def count_parses(self, sentence: Sentence) -> int | float:
         """An exact int up to 2**53, and then a float. A cycle of unit rules makes it infinite."""
-        total = float(self._code.fill(_checked(sentence), COUNT)[1][self._code.start, 0])
+        total = fill(self._code, _checked(sentence), COUNT).score
         return int(total) if total < 2**53 else total
 
     def posteriors(self, sentence: Sentence) -> dict[tuple[str, int, int], float]:
@@ -60,8 +65,8 @@ class CKYParser(Parser):
         Strictly, it is the expected number of such nodes: X over X counts twice.
         """
         words, code = _checked(sentence), self._code
-        splits, last = code.fill(words, TOTAL)
-        if (total := last[code.start, 0]) == -math.inf:
+        splits, _, total = fill(code, words, TOTAL)
+        if total == -math.inf:
             return {}
         found: dict[tuple[str, int, int], float] = defaultdict(float)
         shown = np.flatnonzero([label is not None for label in code.labels])
@@ -69,10 +74,9 @@ class CKYParser(Parser):
         for j, inside, outside in columns:
             shares = np.exp(inside[shown] + outside[shown] - total)
             rows, starts = np.nonzero(shares)
-            for s, i, p in zip(
-                shown[rows].tolist(), starts.tolist(), shares[rows, starts].tolist()
-            ):
-                found[code.labels[s], i, j] += p
+            nodes = zip(shown[rows].tolist(), starts.tolist(), shares[rows, starts].tolist())
+            for symbol, i, p in nodes:
+                found[code.labels[symbol], i, j] += p
         return dict(sorted(found.items(), key=lambda item: -item[1]))
 
     def likeliest_tag(self, word: str, position: int) -> str:
@@ -90,9 +94,8 @@ class CKYParser(Parser):
             if logprob > -math.inf:
                 yield Parse(code.tree(nodes.tolist(), words, restore=True), logprob)
             else:
-                yield self._flat(
-                    words, TOO_BIG if math.isnan(logprob) else self.why_no_parse(words)
-                )
+                failure = TOO_BIG if math.isnan(logprob) else self.why_no_parse(words)
+                yield self._flat(words, failure)
 
     def why_no_parse(self, words: list[str]) -> str:
         for position, word in enumerate(words):

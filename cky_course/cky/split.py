@@ -2,6 +2,9 @@
 
 Two children meet at such a split. Of a large grammar's rules, only a few have a left child that
 ends there and a right child that could start there, so those are picked out once for all cells.
+
+To pick things out, these loops write every candidate at the end of the list, and lengthen the list
+only if it is wanted. An `if` would be slower, since the processor cannot predict it.
 """
 
 from typing import NamedTuple
@@ -9,27 +12,27 @@ from typing import NamedTuple
 import numpy as np
 
 from cky_course.cky.tables import NONE, Rows, Tables, row_of
-from cky_course.compiled import Array, compiled, unsigned
+from cky_course.compiled import Array, compiled, in_place, unsigned
 from cky_course.grammar.semiring import zero
 
-HOOK = np.dtype([("parent", "u4"), ("row", "u4")])  # a rule without its right child
-HOOK_RULE = np.dtype([("right", "u4"), ("hook", "u4"), ("score", "f8")])
+PARTIAL = np.dtype([("parent", "u4"), ("row", "u4")])  # a rule without its right child
+USABLE_RULE = np.dtype([("right", "u4"), ("partial", "u4"), ("score", "f8")])
 
 
 class Split(NamedTuple):
     word: int  # the lexicon entry of the word that starts at this position, k
     left: Array  # [row, i]: the score over (i, k) of each left child that ends here
     row: Array  # [symbol]: its row in `left`, or NONE
-    rules: Array  # a HOOK_RULE for each binary rule that could apply here
-    hooks: Array  # a HOOK for each distinct parent and left child among them
+    rules: Array  # a USABLE_RULE for each binary rule that could apply here
+    partials: Array  # a PARTIAL for each distinct parent and left child among them
 
 
 @compiled
 def make_split(t: Tables, column: Array, word: int) -> Split:
     """The split between a finished column and the next word."""
     left, row = left_children(t.semiring, column[: t.n_left])
-    rules, hooks = usable_rules(t.rules, row, symbols_that_can_start(t.tags, t.corners, word))
-    return Split(word, left, row, rules, hooks)
+    rules, partials = usable_rules(t.rules, row, symbols_that_can_start(t.tags, t.corners, word))
+    return Split(word, left, row, rules, partials)
 
 
 @compiled
@@ -57,9 +60,10 @@ def symbols_that_can_start(tags: Rows, corners: Rows, word: int) -> Array:
         found[tag.symbol], queue[end] = True, tag.symbol
         end += unsigned(1)
     while done < end:
-        for place in range(corners.start[queue[done]], corners.start[queue[done] + 1]):
-            # Writing every item, and counting only the wanted ones, saves an unpredictable `if`.
-            parent = queue[end] = corners.items[place]
+        child = queue[done]
+        for place in range(corners.start[child], corners.start[child + 1]):
+            parent = corners.items[place]
+            queue[end] = parent
             end += unsigned(not found[parent])
             found[parent] = True
         done += unsigned(1)
@@ -68,32 +72,35 @@ def symbols_that_can_start(tags: Rows, corners: Rows, word: int) -> Array:
 
 @compiled
 def usable_rules(by_left: Rows, row: Array, can_start: Array) -> tuple[Array, Array]:
-    """The rules whose left child has a row and whose right child can start, and their hooks."""
+    """The rules whose left child has a row and whose right child can start, and their partials."""
     room = len(by_left.items) + 1
-    places, rules, hooks = (
-        np.empty(room, np.uint32),
-        np.empty(room, HOOK_RULE),
-        np.empty(room, HOOK),
-    )
-    hooks_so_far = np.zeros(len(can_start), np.uint32)  # counting each parent's latest
-    n_rules = n_hooks = unsigned(0)
-    for left in range(len(row)):
-        if row[left] == NONE:
+    rules, partials = np.empty(room, USABLE_RULE), np.empty(room, PARTIAL)
+    places = np.empty(room, np.uint32)
+    latest = np.full(len(can_start), NONE, np.int32)  # [parent]: the number of its last partial
+    n_rules, n_partials = unsigned(0), 0
+    for left, left_row in enumerate(row):
+        if left_row == NONE:
             continue
-        first_rule, first_hook, left_row = n_rules, n_hooks, row[left]
-        for place in range(by_left.start[left], by_left.start[left + 1]):
-            places[n_rules] = place
-            n_rules += unsigned(can_start[by_left.items[place].right])
-        for kept in range(first_rule, n_rules):
-            rule = by_left.items[places[kept]]
+        first_partial = n_partials  # those before it are for other left children
+        for i in range(pick_by_right_child(by_left, left, can_start, places)):
+            rule = by_left.items[places[i]]
             parent, right, score = rule.parent, rule.right, rule.score
-            hooks[n_hooks].parent, hooks[n_hooks].row = parent, left_row
-            known = unsigned(hooks_so_far[parent])
-            n_hooks += unsigned(known <= first_hook)
-            known = hooks_so_far[parent] = n_hooks if known <= first_hook else known
-            rules[kept].right, rules[kept].hook, rules[kept].score = (
-                right,
-                known - unsigned(1),
-                score,
-            )
-    return rules[:n_rules].copy(), hooks[:n_hooks].copy()
+            is_new = latest[parent] < first_partial
+            number = unsigned(n_partials if is_new else latest[parent])
+            partials[number].parent, partials[number].row = parent, left_row
+            latest[parent] = number
+            n_partials += is_new
+            usable = rules[n_rules]
+            usable.right, usable.partial, usable.score = right, number, score
+            n_rules += unsigned(1)
+    return rules[:n_rules].copy(), partials[:n_partials].copy()
+
+
+@in_place
+def pick_by_right_child(by_left: Rows, left: int, can_start: Array, places: Array) -> int:
+    """List and count the places of a left child's rules whose right child can start."""
+    n_places = unsigned(0)
+    for place in range(by_left.start[left], by_left.start[left + 1]):
+        places[n_places] = place
+        n_places += unsigned(can_start[by_left.items[place].right])
+    return n_places

@@ -1,6 +1,6 @@
 """A grammar as the flat arrays of numbers that the kernel reads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +8,8 @@ import numpy as np
 from cky_course.compiled import Array, compiled, share_with_kernels
 from cky_course.grammar.pcfg import Grammar
 from cky_course.grammar.semiring import plus, times, unit_chains, weight, zero
-from cky_course.trees.binarise import REST
+from cky_course.trees.binarise import REST, original_label
+from cky_course.trees.tree import Tree, new_tree
 
 ITEM = np.dtype([("symbol", "u4"), ("score", "f8")], align=True)
 BINARY = np.dtype([("parent", "u4"), ("right", "u4"), ("score", "f8")])
@@ -45,15 +46,46 @@ class Tables(NamedTuple):
     expansions: Rows  # parent -> EXPANSION for each of its binary rules
 
 
-def number_symbols(grammar: Grammar) -> list[str]:
-    """Every symbol, with the left children first."""
-    left = {children[0] for _, children in grammar.rules if len(children) == 2}
-    return sorted(left) + sorted(grammar.symbols - left)
+class Encoding:
+    """Between names and numbers: words go into the kernel, and derivations come out as trees."""
+
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar = grammar
+        left = {children[0] for _, children in grammar.rules if len(children) == 2}
+        self.symbols = sorted(left) + sorted(grammar.symbols - left)
+        self.number = {symbol: i for i, symbol in enumerate(self.symbols)}
+        self.start = self.number[grammar.start]
+        self.labels: list[Any] = [original_label(symbol) for symbol in self.symbols]
+        self._rows = {entry: row for row, entry in enumerate([*grammar.lexicon.entries, None])}
+        self._tables: dict[int, Tables] = {}
+
+    def tables(self, semiring: int) -> Tables:
+        if semiring not in self._tables:
+            self._tables[semiring] = build_tables(self.grammar, self.number, semiring)
+        return self._tables[semiring]
+
+    def words(self, *sentences: list[str]) -> Array:
+        """The lexicon's row for each word, one sentence after another."""
+        entry_for = self.grammar.lexicon.entry_for
+        entries = [entry_for(word, i) for words in sentences for i, word in enumerate(words)]
+        return np.array([self._rows[entry] for entry in entries], np.int64)
+
+    def tree(self, nodes: Iterable[Sequence[int]], words: list[str], restore: bool) -> Tree:
+        """The tree for (symbol, number of children) pairs, each node after its children."""
+        labels = self.labels if restore else self.symbols
+        unused = iter(words)
+        built: list[list[Any]] = []  # what each finished node contributes to its parent
+        for symbol, n_children in nodes:
+            children = built.pop() if n_children else [next(unused)]
+            if n_children == 2:
+                children = built.pop() + children
+            label = labels[symbol]
+            built.append(children if label is None else [new_tree(label, children)])
+        return built[0][0] if label is not None else new_tree(self.grammar.start, built[0])
 
 
-def build_tables(grammar: Grammar, symbols: list[str], semiring: int) -> Tables:
-    number = {symbol: i for i, symbol in enumerate(symbols)}
-    by_left, corners, units, expansions = (_empty_rows(len(symbols)) for _ in range(4))
+def build_tables(grammar: Grammar, number: dict[str, int], semiring: int) -> Tables:
+    by_left, corners, units, expansions = (_empty_rows(len(number)) for _ in range(4))
     # Ties go to the earlier rule, so this order makes them go to the flatter tree.
     for rule in sorted(grammar.rules, key=lambda rule: (REST not in rule.children[-1], rule)):
         if not grammar.rules[rule]:
@@ -73,10 +105,10 @@ def build_tables(grammar: Grammar, symbols: list[str], semiring: int) -> Tables:
     chains = unit_chains(grammar.rules, semiring)
     return Tables(
         semiring,
-        len(symbols),
+        len(number),
         max((left + 1 for left, rules in enumerate(by_left) if rules), default=0),
         _rows([*tags, []], ITEM),  # the last row is for words that have no entry
-        # In order of right child, so that neighbours seldom wait to update the same hook.
+        # In order of right child, so that neighbours seldom wait to update the same partial.
         _rows([sorted(rules, key=lambda rule: rule[1]) for rules in by_left], BINARY),
         _rows([sorted(set(parents)) for parents in corners], np.dtype("u4")),
         np.array([number[end] for end in chains], "u4"),

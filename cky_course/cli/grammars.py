@@ -74,9 +74,8 @@ def add_recipe(parser: argparse.ArgumentParser) -> None:
     add("--lexicon-smoothing", choices=smoothings)
     add("--rule-smoothing", choices=smoothings)
     add("--glue", action=switch, help="as a last resort, join any phrases into a sentence")
-    add = parser.add_argument_group(
-        "latent parser", argument_default=argparse.SUPPRESS
-    ).add_argument
+    group = parser.add_argument_group("latent parser", argument_default=argparse.SUPPRESS)
+    add = group.add_argument
     add("--cycles", type=at_least(1), metavar="N", help="default: chosen on held-out trees")
     add("--grammars", type=at_least(1), metavar="N", help="in the product (default: 8)")
     add("--seed", type=at_least(0), metavar="N", help="default: 0")
@@ -180,17 +179,15 @@ def parse(options: Options) -> None:
         raise InputError("a latent model gives one tree, and takes no lexicon, --count or --start")
     else:
         parser = cky_course.load_latent_parser(options.grammar)
-    texts = (
-        read_text(file, options.encoding) for file in files_in([options.input], (".txt", ".sent"))
-    )
+    files = files_in([options.input], (".txt", ".sent"))
+    texts = (read_text(file, options.encoding) for file in files)
     lines = [line for text in texts if text for line in text.removesuffix("\n").split("\n")]
     sentences = [*map(tokenise if options.tokenise else fields, lines)]
     joined = (i for i, words in enumerate(sentences, 1) if "\N{NO-BREAK SPACE}" in "".join(words))
     if first := next(joined, None):
         print(f"Line {first} has a no-break space, which only --tokenise splits.", file=sys.stderr)
-    sys.stdout.writelines(
-        answer_lines(parser, sentences, n, options.scores, options.count, options.jobs)
-    )
+    answers = answer_lines(parser, sentences, n, options.scores, options.count, options.jobs)
+    sys.stdout.writelines(answers)
 
 
 def answer_lines(
@@ -235,9 +232,8 @@ def rules(options: Options) -> None:
 
     from cky_course.grammar.counts import rules_from_lists
 
-    found = rules_from_lists(
-        read_json(options.trees, options.encoding), display_name(options.trees)
-    )
+    trees = read_json(options.trees, options.encoding)
+    found = rules_from_lists(trees, display_name(options.trees))
     write_texts({options.output: json.dumps(found) + "\n"})
     if options.output != STDIN:
         print(f"Wrote {len(found):,} rules to {options.output}", file=sys.stderr)

@@ -1,7 +1,15 @@
-"""Chomsky normal form. Every step keeps the probability of every sentence."""
+"""Chomsky normal form, in three steps. Each keeps the probability of every sentence.
+
+1. Remove empty rules, `A =>`. This comes first, since it can leave unit rules behind.
+2. Split long rules, `A => B C D`.
+3. Remove unit rules, `A => B`.
+
+Words need no step: a Grammar keeps them in its lexicon, each under a tag.
+"""
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import compress, product
 
@@ -9,86 +17,56 @@ from cky_course.files import InputError
 from cky_course.grammar.lexicon import Lexicon, TagTable
 from cky_course.grammar.pcfg import Grammar, Rule
 from cky_course.grammar.semiring import TOTAL, unit_chains
-from cky_course.trees.binarise import REST, lineage
+from cky_course.trees.binarise import REST, annotation
 
 MAX_OPTIONAL = 12  # symbols in one rule that can be empty; each doubles the rule
 
+Parents = list[tuple[str, float]]  # each symbol that is to get a rule, and with what probability
+
 
 def to_cnf(grammar: Grammar, strict: bool = False) -> Grammar:
-    """The grammar with only rules `A => B C` and, unless `strict`, `A => B`.
+    r"""The grammar with only rules `A => B C` and, unless `strict`, `A => B`.
 
     Without `strict`, each tree keeps its probability too, and `unbinarise` restores it.
+
+    >>> print(*to_cnf(grammar_from_string("S -> A A A \n A -> 'a'")).rules, sep=", ")
+    S => A S|<A-A>, S|<A-A> => A A
     """
     binary = split_long_rules(remove_empty_rules(grammar))
     return remove_unit_rules(binary) if strict else binary
 
 
-def split_long_rules(grammar: Grammar) -> Grammar:
-    """`A => B C D` becomes `A => B A|<C-D>` and, with probability 1, `A|<C-D> => C D`."""
-    if all(len(children) <= 2 for _, children in grammar.rules):
-        return grammar
-    taken, names = grammar.symbols, {}
-    rules: dict[Rule, float] = {}
-    counts: dict[Rule, float] = defaultdict(float)
-
-    def name(parent: str, rest: tuple[str, ...]) -> str:
-        if (parent, rest) not in names:
-            symbol = f"{parent}{REST}{'-'.join(rest)}>"
-            while symbol in taken:  # A-B, C and A, B-C are spelled alike
-                symbol += "'"
-            taken.add(symbol)
-            names[parent, rest] = symbol
-        return names[parent, rest]
-
-    for rule, probability in grammar.rules.items():
-        parent, children = rule
-        while True:
-            rest = children[1:]
-            step = Rule(parent, (children[0], name(rule.parent, rest)) if rest[1:] else children)
-            rules[step] = probability
-            if rule in grammar.counts:
-                counts[step] += grammar.counts[rule]
-            if not rest[1:]:
-                break
-            parent, children, probability = step.children[1], rest, 1.0
-    return replace(grammar, rules=rules, counts=dict(counts))
-
-
 def remove_empty_rules(grammar: Grammar) -> Grammar:
-    """Each symbol comes to mean "this symbol, given that it has words".
+    r"""Copy each rule for every choice of its children that have words. Here A is empty at 0.25:
 
-    A rule is copied for each choice of its symbols that stay. Trees that differ only in their
-    empty phrases become one tree, with the sum of their probabilities.
+    >>> grammar = grammar_from_string("S -> A B [1] \n A -> 'a' [.75] | [.25] \n B -> 'b' [1]")
+    >>> {str(rule): p for rule, p in remove_empty_rules(grammar).rules.items()}
+    {'S => A B': 0.75, 'S => B': 0.25}
+
+    The rules above A now pay for its having words, so its own are scaled up: 'a' gets 1. Trees that
+    differ only in their empty phrases become one tree, with the sum of their probabilities.
     """
     if all(children for _, children in grammar.rules):
         return grammar
     empty = empty_probabilities(grammar)
-    # The start symbol has nothing above it to pay for its not being empty, so a copy does not.
-    start = grammar.start + lineage(["start"]) if empty[grammar.start] else grammar.start
+    copies = [copy for rule, p in grammar.rules.items() for copy in _copies(rule, p, empty)]
+    # No rule is above the root to pay for it, so the root is a new symbol that is not scaled up.
+    root = grammar.start + annotation(["start"]) if empty[grammar.start] else grammar.start
 
-    def given_words(symbol: str, probability: float) -> dict[str, float]:
-        forms = {symbol: probability / (1 - empty[symbol])} if empty[symbol] < 1 else {}
-        return forms | ({start: probability} if symbol == grammar.start else {})
+    def scaled_up(symbol: str, p: float) -> Parents:
+        parents = [(symbol, p / (1 - empty[symbol]))] if empty[symbol] < 1 else []
+        if symbol == grammar.start and symbol != root:
+            parents.append((root, p))
+        return parents
 
-    rules: dict[Rule, float] = defaultdict(float)
-    for rule, probability in grammar.rules.items():
-        choices = [(True, False) if empty[child] else (True,) for child in rule.children]
-        if choices.count((True, False)) > MAX_OPTIONAL:
-            raise InputError(f"over {MAX_OPTIONAL} symbols can be empty in the rule {rule}")
-        for stays in filter(any, product(*choices)):
-            odds = [1 - empty[c] if stay else empty[c] for c, stay in zip(rule.children, stays)]
-            for parent, p in given_words(rule.parent, probability * math.prod(odds)).items():
-                if p:
-                    rules[Rule(parent, tuple(compress(rule.children, stays)))] += p
-    entries = {
-        word: {form: q for tag, p in tags.items() for form, q in given_words(tag, p).items()}
-        for word, tags in grammar.lexicon.entries.items()
-    }
-    return Grammar(dict(rules), Lexicon(entries), start)
+    return _with_parents(scaled_up, copies, grammar.lexicon, root)
 
 
 def empty_probabilities(grammar: Grammar) -> dict[str, float]:
-    """The probability that each symbol has no words: the least solution, found by iteration."""
+    """The probability that each symbol has no words: that of its rules whose children have none.
+
+    That is circular, so we start from 0 and apply it until nothing changes.
+    """
     if overweight := grammar.overweight():
         raise InputError(f"empty rules need true probabilities, but {overweight}")
     empty = dict.fromkeys(grammar.symbols, 0.0)
@@ -96,28 +74,95 @@ def empty_probabilities(grammar: Grammar) -> dict[str, float]:
         new = dict.fromkeys(empty, 0.0)
         for (parent, children), probability in grammar.rules.items():
             new[parent] += probability * math.prod(empty[child] for child in children)
-        new = {symbol: 1.0 if p > 1 - 1e-12 else p for symbol, p in new.items()}
+        new = {symbol: 1.0 if p > 1 - 1e-12 else p for symbol, p in new.items()}  # for rounding
         if new == empty:
             break
         empty = new
     return empty
 
 
+def _copies(rule: Rule, probability: float, empty: dict[str, float]) -> list[tuple[Rule, float]]:
+    """The rule with each choice of children to keep, times the chance that just they have words."""
+    if sum(empty[child] > 0 for child in rule.children) > MAX_OPTIONAL:
+        raise InputError(f"over {MAX_OPTIONAL} symbols can be empty in the rule {rule}")
+    choices = [(True, False) if empty[child] else (True,) for child in rule.children]
+    copies = []
+    for kept in product(*choices):
+        chances = [1 - empty[c] if keep else empty[c] for c, keep in zip(rule.children, kept)]
+        children, p = tuple(compress(rule.children, kept)), probability * math.prod(chances)
+        if children and p:
+            copies.append((Rule(rule.parent, children), p))
+    return copies
+
+
+def split_long_rules(grammar: Grammar) -> Grammar:
+    r"""Hand all of a long rule's children but the first to a helper, whose rule has probability 1.
+
+    >>> grammar = grammar_from_string("S -> A A A [.4] | 'b' [.6] \n A -> 'a' [1]")
+    >>> {str(rule): p for rule, p in split_long_rules(grammar).rules.items()}
+    {'S => A S|<A-A>': 0.4, 'S|<A-A> => A A': 1.0}
+    """
+    if all(len(children) <= 2 for _, children in grammar.rules):
+        return grammar
+    taken, helpers = grammar.symbols, {}
+    rules: dict[Rule, float] = {}
+    counts: dict[Rule, float] = defaultdict(float)
+
+    def helper_for(parent: str, rest: tuple[str, ...]) -> str:
+        if (parent, rest) not in helpers:
+            name = f"{parent}{REST}{'-'.join(rest)}>"
+            while name in taken:  # A-B, C and A, B-C are spelled alike
+                name += "'"
+            taken.add(name)
+            helpers[parent, rest] = name
+        return helpers[parent, rest]
+
+    def add(short: Rule, probability: float, original: Rule) -> None:
+        rules[short] = probability
+        if original in grammar.counts:
+            counts[short] += grammar.counts[original]
+
+    for rule, probability in grammar.rules.items():
+        parent, children = rule
+        while len(children) > 2:
+            helper = helper_for(rule.parent, children[1:])
+            add(Rule(parent, (children[0], helper)), probability, rule)
+            parent, children, probability = helper, children[1:], 1.0
+        add(Rule(parent, children), probability, rule)
+    return replace(grammar, rules=rules, counts=dict(counts))
+
+
 def remove_unit_rules(grammar: Grammar) -> Grammar:
-    """Wherever unit rules lead from A down to B, A gets B's other rules and B's words."""
-    chains = unit_chains(grammar.rules, TOTAL)
+    r"""Wherever chains of unit rules lead from A down to B, A gets B's other rules and B's words.
 
-    def lifted(symbol: str, probability: float) -> list[tuple[str, float]]:
-        above = chains.get(symbol, {}).items()
-        return [(symbol, probability), *((top, probability * math.exp(s)) for top, s in above)]
+    >>> grammar = grammar_from_string("S -> B [.5] | 's' [.5] \n B -> S S [.5] | 'b' [.5]")
+    >>> {str(rule): p for rule, p in remove_unit_rules(grammar).rules.items()}
+    {'B => S S': 0.5, 'S => S S': 0.25}
+    """
+    chains = unit_chains(grammar.rules, TOTAL)  # [B][A]: the log of the lesson's chains(A, B)
 
-    rules: dict[Rule, float] = defaultdict(float)
-    for (parent, children), probability in grammar.rules.items():
-        for top, p in lifted(parent, probability) if len(children) > 1 else []:
-            rules[Rule(top, children)] += p
-    entries: TagTable = {word: {} for word in grammar.lexicon.entries}
-    for word, tags in grammar.lexicon.entries.items():
+    def with_those_above(symbol: str, p: float) -> Parents:
+        above = [(top, p * math.exp(logprob)) for top, logprob in chains.get(symbol, {}).items()]
+        return [(symbol, p), *above]
+
+    others = [(rule, p) for rule, p in grammar.rules.items() if len(rule.children) > 1]
+    return _with_parents(with_those_above, others, grammar.lexicon, grammar.start)
+
+
+def _with_parents(
+    new_parents: Callable[[str, float], Parents],
+    rules: list[tuple[Rule, float]],
+    lexicon: Lexicon,
+    start: str,
+) -> Grammar:
+    """Give each rule and each word to its new parents. What comes out the same is added up."""
+    new_rules: dict[Rule, float] = defaultdict(float)
+    for rule, probability in rules:
+        for parent, p in new_parents(rule.parent, probability):
+            new_rules[Rule(parent, rule.children)] += p
+    entries: TagTable = {word: {} for word in lexicon.entries}
+    for word, tags in lexicon.entries.items():
         for tag, probability in tags.items():
-            for top, p in lifted(tag, probability):
-                entries[word][top] = entries[word].get(top, 0.0) + p
-    return Grammar(dict(rules), Lexicon(entries), grammar.start)
+            for parent, p in new_parents(tag, probability):
+                entries[word][parent] = entries[word].get(parent, 0.0) + p
+    return Grammar(dict(new_rules), Lexicon(entries), start)

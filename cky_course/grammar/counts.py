@@ -55,11 +55,11 @@ def by_word(tokens: Tokens) -> TagTable:
 
 
 def interpolate(
-    counts: Mapping[T, float], prior: Mapping[T, float], weight: float
+    counts: Mapping[T, float], prior: Mapping[T, float] = {}, weight: float = 0
 ) -> dict[T, float]:
     """Relative frequencies after adding `weight` imaginary events drawn from the prior.
 
-    All the smoothing is made of this one step.
+    All the smoothing is made of this one step. With no prior, it only normalises the counts.
     """
     total = sum(counts.values()) + (weight if prior else 0)
     shares = {event: weight * p / total for event, p in prior.items()}
@@ -74,17 +74,17 @@ def rules_from_lists(trees: Any, source: str = "the input") -> list[tuple[str, l
         raise InputError(f"{source} should be a list of trees")
     counts: Counter[tuple[str, ...]] = Counter()
     for number, tree in enumerate(trees, 1):
-        level, depth = [tree], 0
+        level, depth = [tree], 1
         while level:
-            if (depth := depth + 1) > MAX_DEPTH:
+            if depth > MAX_DEPTH:
                 raise InputError(f"{source}: tree {number} is over {MAX_DEPTH:,} levels deep")
             for node in level:
                 if not (isinstance(node, list) and node and isinstance(node[0], str)):
                     found = "a list with no label" if isinstance(node, list) else repr(node)[:40]
                     raise InputError(f"{source}: tree {number} has {found} for [label, child, ...]")
-            below = [child for node in level for child in node if not isinstance(child, str)]
             counts.update(tuple(map(_name, node)) for node in level)
-            level = below
+            level = [child for node in level for child in node if not isinstance(child, str)]
+            depth += 1
     rules = relative_frequencies({Rule(names[0], names[1:]): n for names, n in counts.items()})
     return [(parent, list(children), p) for (parent, children), p in rules.items()]
 

@@ -52,9 +52,8 @@ class Recipe:
         if self.glue:
             weights |= glue_rules(seen, counts.start)
         words = smooth_lexicon(counts.tokens, self.unknown, self.lexicon_smoothing)
-        return Grammar(
-            relative_frequencies(weights), Lexicon.from_counts(words), counts.start, seen
-        )
+        lexicon = Lexicon.from_counts(words)
+        return Grammar(relative_frequencies(weights), lexicon, counts.start, seen)
 
 
 # Chosen by cross-validation on training trees: see docs/benchmarks.md.
@@ -69,7 +68,11 @@ RECIPES = {
 
 
 def learn_grammar(trees: Iterable[Tree], recipe: str = "pcfg", **changes: Any) -> Grammar:
-    """Normalise, annotate, binarise, count and smooth. Any field of `Recipe` can be changed."""
+    """Normalise, annotate, binarise, count and smooth. Any field of `Recipe` can be changed.
+
+    >>> learn_grammar(load_treebank("toy").train, vertical=1)
+    <Grammar: ...>
+    """
     if recipe not in RECIPES:
         raise InputError(f"the recipe must be one of {', '.join(RECIPES)}")
     chosen = replace(RECIPES[recipe], **changes)
@@ -77,6 +80,10 @@ def learn_grammar(trees: Iterable[Tree], recipe: str = "pcfg", **changes: Any) -
 
 
 def estimate_grammar(trees: Iterable[Tree], smooth: bool = True) -> Grammar:
-    """The maximum-likelihood rules of the trees just as they are. `smooth` is for the lexicon."""
+    """The maximum-likelihood rules of the trees just as they are. `smooth` is for the lexicon.
+
+    >>> estimate_grammar(trees_from_string("(S (N dogs) (V bark))"), smooth=False)
+    <Grammar: 4 symbols, 2 rules, 2 words>
+    """
     counts = Counts(trees)
     return Recipe().estimate(counts) if smooth else counts.maximum_likelihood()

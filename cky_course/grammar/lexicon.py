@@ -22,7 +22,11 @@ def regroup(counts: Mapping[Any, float], group: Callable[[Any], str]) -> dict[st
 
 @dataclass(frozen=True, repr=False)
 class Lexicon:
-    """`entries[word][tag]` is P(word | tag). Signatures are listed like words."""
+    """`entries[word][tag]` is P(word | tag). Signatures are listed like words.
+
+    >>> Lexicon.from_counts({"dogs": {"N": 3}, "fish": {"N": 1, "V": 2}}).tags_for("fish", 0)
+    {'N': 0.25, 'V': 1.0}
+    """
 
     entries: TagTable
     counts: TagTable = field(default_factory=dict, compare=False)
@@ -52,7 +56,7 @@ class Lexicon:
         return set().union(*self.entries.values())
 
     def entry_for(self, word: str, position: int) -> str | None:
-        """The entry that stands for a word: itself, its lower case, or its sharpest signature."""
+        """The entry that stands for a word: itself, its lower case, or its longest signature."""
         if word in self.entries:
             return word
         for form in ("NFC", "NFD"):  # an accent may be part of its letter, or follow it

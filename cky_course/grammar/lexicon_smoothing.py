@@ -17,7 +17,7 @@ RARE = 4  # words seen this often or less stand in for unknown ones
 COMMON = 50  # words seen more often get no new tags
 OPEN_SHARE = 0.01  # of the rare words, for a tag to be an open class
 SIGNATURE_SUPPORT = 3  # a signature with fewer words is not listed
-VAGUER_SIGNATURE_WEIGHT = 10.0
+BACKOFF_WEIGHT = 10.0  # of a signature's shorter form
 SIGNATURE_WEIGHT = 0.5
 LOWER_CASE_WEIGHT = 1.0
 PLAIN_TAG_WEIGHT = 2.0
@@ -30,13 +30,13 @@ def smooth_lexicon(tokens: Tokens, unknown: str, method: str) -> TagTable:
     """Smoothed counts for each word, and for the entries that stand for unknown words.
 
     A word keeps its total count, shared out anew: first among plain tags, and then among each plain
-    tag's annotated forms, leaning on all words with that tag. Among plain tags, "additive" leans
-    equally on each open class, and "interpolated" on words that are spelled alike.
+    tag's annotated forms, backing off to all words with that tag. Among plain tags, "additive"
+    backs off to each open class equally, and "interpolated" to words that are spelled alike.
     """
     seen = by_word(tokens)
     rare, shares = _signatures(tokens, seen)
     open_tags = [tag for tag, share in shares[UNKNOWN].items() if share >= OPEN_SHARE]
-    open_classes = interpolate(dict.fromkeys(open_tags or shares[UNKNOWN], 1.0), {}, 0)
+    open_classes = interpolate(dict.fromkeys(open_tags or shares[UNKNOWN], 1.0))
     inside = {word for word, _, is_first in tokens if not is_first}
     forms = _forms(tokens)
 
@@ -50,8 +50,8 @@ def smooth_lexicon(tokens: Tokens, unknown: str, method: str) -> TagTable:
         return interpolate(lower_case, shares[spelling], LOWER_CASE_WEIGHT)
 
     def smoothed(word: str, tags: dict[str, float]) -> dict[str, float]:
-        lean_on = prior(word) if sum(tags.values()) <= COMMON else {}
-        return _spread(tags, interpolate(regroup(tags, _plain), lean_on, SIGNATURE_WEIGHT), forms)
+        backoff = prior(word) if sum(tags.values()) <= COMMON else {}
+        return _spread(tags, interpolate(regroup(tags, _plain), backoff, SIGNATURE_WEIGHT), forms)
 
     counts = seen if method == "none" else {w: smoothed(w, tags) for w, tags in seen.items()}
     stand_ins = {
@@ -79,22 +79,22 @@ def with_unknown_words(lexicon: Lexicon) -> Lexicon:
 
 
 def _signatures(tokens: Tokens, seen: TagTable) -> tuple[TagTable, dict[str, Shares]]:
-    """Each signature's counts among rare words, and its plain tags, leaning on a vaguer one's."""
+    """Each signature's counts among rare words, and its plain tags, smoothed by back-off."""
     frequency = {word: sum(tags.values()) for word, tags in seen.items()}
     limit = max(RARE, min(frequency.values()))  # a toy treebank may have no rare word
     counts: TagTable = defaultdict(lambda: defaultdict(float))
-    vaguer = {}
+    backoff = {}
     for (word, tag, is_first), count in tokens.items():
         if frequency[word] <= limit:
             chain = signatures(word, is_first)
             for previous, signature in zip(["", *chain], chain):
                 counts[signature][tag] += count / frequency[word]
-                vaguer[signature] = previous
+                backoff[signature] = previous
     shares: dict[str, Shares] = {}
-    for signature, tags in counts.items():  # a vaguer one comes first
+    for signature, tags in counts.items():  # each comes after its back-off
         if signature == UNKNOWN or sum(tags.values()) >= SIGNATURE_SUPPORT:
-            prior = shares.get(vaguer[signature], {})
-            shares[signature] = interpolate(regroup(tags, _plain), prior, VAGUER_SIGNATURE_WEIGHT)
+            prior = shares.get(backoff[signature], {})
+            shares[signature] = interpolate(regroup(tags, _plain), prior, BACKOFF_WEIGHT)
     return counts, shares
 
 
@@ -103,7 +103,7 @@ def _forms(tokens: Tokens) -> dict[str, Shares]:
     forms: TagTable = defaultdict(dict)
     for tag, count in regroup(tokens, lambda token: token[1]).items():
         forms[_plain(tag)][tag] = count
-    return {plain: interpolate(tags, {}, 0) for plain, tags in forms.items()}
+    return {plain: interpolate(tags) for plain, tags in forms.items()}
 
 
 def _spread(tags: dict[str, float], plain: Shares, forms: dict[str, Shares]) -> dict[str, float]:
@@ -124,5 +124,5 @@ def _spread(tags: dict[str, float], plain: Shares, forms: dict[str, Shares]) -> 
 
 @cache
 def _plain(tag: str) -> str:
-    """A tag without what it says of its place in the tree. Marks for particular words stay."""
+    """A tag without its annotation of context. Marks for particular words stay."""
     return tag.partition(ANNOTATION)[0].removesuffix(f"{MARK}{ALONE}>")

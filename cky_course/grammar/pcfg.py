@@ -21,7 +21,11 @@ class Rule(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Grammar(Drawn):
-    """`rules` holds P(children | parent); `counts`, how often training saw each rule."""
+    """`rules` holds P(children | parent); `counts`, how often training saw each rule.
+
+    >>> grammar_from_string("S -> S S [0.3] | 'a' [0.7]").rules["S", ("S", "S")]
+    0.3
+    """
 
     rules: dict[Rule, float]
     lexicon: Lexicon

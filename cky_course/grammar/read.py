@@ -23,10 +23,13 @@ def load_grammar(
     """The grammar in a file. Its words are among its rules, in a lexicon file, or both.
 
     With `guess_unknown`, a large lexicon learns to handle unknown words from its own counts.
+
+    >>> save_grammar(learn_grammar(load_treebank("toy").train), "toy.grammar", "toy.lexicon")
+    >>> load_grammar("toy.grammar", "toy.lexicon").start
+    'TOP'
     """
-    rules, named_start = scan_rules(
-        read_text(path, encoding), display_name(path), bool(lexicon_path)
-    )
+    text = read_text(path, encoding)
+    rules, named_start = scan_rules(text, display_name(path), has_lexicon=bool(lexicon_path))
     lexicon = Lexicon({})
     if lexicon_path is not None:
         lexicon = scan_lexicon(read_text(lexicon_path, encoding), display_name(lexicon_path))
@@ -36,13 +39,22 @@ def load_grammar(
 
 
 def grammar_from_string(text: str, start: str | None = None) -> Grammar:
-    """A grammar typed in NLTK's syntax or with `=>`, with or without probabilities."""
+    """A grammar typed in NLTK's syntax or with `=>`, with or without probabilities.
+
+    >>> grammar_from_string("S -> S S | 'a' | 'b'")
+    <Grammar: 1 symbols, 1 rules, 2 words>
+    """
     rules, named_start = scan_rules(text, "the grammar", has_lexicon=False)
     return _grammar(rules, Lexicon({}), start or named_start)
 
 
 def grammar_from_nltk(grammar: Any) -> Grammar:
-    """An `nltk.PCFG` or `nltk.CFG` as a Grammar."""
+    """An `nltk.PCFG` or `nltk.CFG` as a Grammar.
+
+    >>> from nltk import CFG
+    >>> grammar_from_nltk(CFG.fromstring("S -> 'a' | 'b'")).lexicon.words
+    ['a', 'b']
+    """
     productions = [
         Production(
             str(rule.lhs()),
@@ -155,6 +167,6 @@ def _with_probabilities(productions: list[Production]) -> list[Production]:
     """If none is given, each symbol's distinct rules are equally likely."""
     if any(rule.probability is not None for rule in productions):
         return productions
-    distinct = {rule[:2]: rule for rule in productions}
+    distinct = {(rule.parent, rule.children): rule for rule in productions}
     rivals = Counter(parent for parent, _ in distinct)
     return [rule._replace(probability=1 / rivals[rule.parent]) for rule in distinct.values()]

@@ -1,13 +1,14 @@
-"""Smoothing rules, so that a symbol can use those seen only with its relatives."""
+"""Smoothing rules, so that a symbol can use those seen only with another annotation."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
 from cky_course.grammar.counts import interpolate
 from cky_course.grammar.lexicon import regroup
 from cky_course.grammar.pcfg import Rule, parent_totals
-from cky_course.trees.binarise import MARK, REST, Symbol, lineage, parts, unmarked
+from cky_course.trees.binarise import MARK, REST, Symbol, annotation, parts, unmarked
 
 Weights = dict[Rule, float]  # in proportion to probabilities, among the rules of one parent
 Shape = tuple[str, ...]  # a rule's children, without what they inherit from the parent
@@ -24,45 +25,50 @@ GLUE_SUPPORT = 30  # a rarer phrase is not worth the time that it would cost in 
 def smooth_rules(counts: Weights, method: str, vertical: int, start: str) -> Weights:
     """Rules for each symbol that the start symbol can lead to, seen in training or not.
 
-    "additive" adds a little to every rule of the bare category. "interpolated" leans on ever
-    vaguer symbols: `NP~<poss>^<S>` on `NP~<poss>`, and that on `NP`.
+    "additive" adds a little to every rule of the bare category. "interpolated" backs off to
+    symbols with ever less annotation: from `NP~<poss>^<S>` to `NP~<poss>`, and from that to `NP`.
     """
     if method == "none":
         return dict(counts)
-    phrases = {parts(parent)[:2] for parent, _ in counts}
+    phrases = {_unannotated(parent) for parent, _ in counts}
     shapes: dict[Symbol, Shares] = defaultdict(lambda: defaultdict(float))
 
+    def is_phrase(symbol: str) -> bool:
+        return _unannotated(symbol) in phrases
+
     def shape_of(child: str) -> str:
-        category, marks, rest, _ = parts(child)
-        return rest or (category + marks if (category, marks) in phrases else child)
+        return parts(child).rest or (_unannotated(child) if is_phrase(child) else child)
 
     def child_of(parent: Symbol, shape: str) -> str:
         category, marks, _, ancestors = parent
         if shape.startswith(REST):
-            return category + marks + shape + lineage(ancestors)
-        is_phrase = parts(shape)[:2] in phrases
-        return shape + lineage((category, *ancestors)[: vertical - 1]) if is_phrase else shape
+            return category + marks + shape + annotation(ancestors)
+        inherited = (category, *ancestors)[: vertical - 1]
+        return shape + annotation(inherited) if is_phrase(shape) else shape
 
     for (parent, children), count in counts.items():
-        for relative in _relatives(parts(parent)):
-            shapes[relative][tuple(map(shape_of, children))] += count
+        for level in _backoff_chain(parts(parent)):
+            shapes[level][tuple(map(shape_of, children))] += count
 
     rules: Weights = {}
     pending, found = [start], {start}
     for parent in pending:
         symbol = parts(parent)
-        levels = [shapes[relative] for relative in _relatives(symbol)]
+        levels = [shapes[level] for level in _backoff_chain(symbol)]
         for shape, share in _shares(levels, method).items():
             children = tuple(child_of(symbol, child) for child in shape)
             rules[Rule(parent, children)] = share
-            pending += [
-                c for c in dict.fromkeys(children) if c not in found and parts(c)[:2] in phrases
-            ]
+            pending += [c for c in dict.fromkeys(children) if c not in found and is_phrase(c)]
             found.update(children)
     return rules
 
 
-def _relatives(symbol: Symbol) -> Iterator[Symbol]:
+@cache
+def _unannotated(symbol: str) -> str:
+    return parts(symbol).category + parts(symbol).marks
+
+
+def _backoff_chain(symbol: Symbol) -> Iterator[Symbol]:
     """From the bare category to the symbol itself. An unmarked symbol is one form among others."""
     yield symbol._replace(marks="any", ancestors=())
     for depth in range(len(symbol.ancestors) + 1):
@@ -99,7 +105,7 @@ def glue_rules(counts: Weights, start: str) -> Weights:
 
 
 def smooth_long_rules(counts: Weights) -> Weights:
-    """For rules of any length: lean on a model in which each child depends only on the last."""
+    """For rules of any length: back off to a bigram model of each parent's children."""
     after: dict[tuple[str, str], dict[str, float]] = defaultdict(lambda: defaultdict(float))
     by_parent: dict[str, Shares] = defaultdict(dict)
     for (parent, children), count in counts.items():
@@ -111,7 +117,7 @@ def smooth_long_rules(counts: Weights) -> Weights:
         likely: Shares = {}
         pending: list[tuple[Shape, float]] = [(("",), 1.0)]
         for children, probability in pending:
-            choices = interpolate(after[parent, children[-1]], {}, 0)
+            choices = interpolate(after[parent, children[-1]])
             for child, p in choices.items():
                 if not child:
                     likely[children[1:]] = probability * p

@@ -17,11 +17,13 @@ def shape(word: str, is_first: bool) -> str:
         case = "first" if is_first else "capital"  # any word has a capital in first place
     else:
         case = "lower"
-    return case + "+digit" * any(map(str.isdigit, word)) + "+hyphen" * ("-" in word)
+    digit = "+digit" if any(map(str.isdigit, word)) else ""
+    hyphen = "+hyphen" if "-" in word else ""
+    return case + digit + hyphen
 
 
 def signatures(word: str, is_first: bool) -> list[str]:
-    """From the vaguest to the sharpest: `<unk>`, `<unk:lower>`, `<unk:lower:g>`, and so on."""
+    """From general to specific: `<unk>`, `<unk:lower>`, `<unk:lower:g>`, and so on."""
     kind = shape(word, is_first)
     # A suffix needs a stem of two letters before it.
     lengths = range(1, min(LONGEST_SUFFIX, len(word) - 2) + 1)
@@ -29,8 +31,10 @@ def signatures(word: str, is_first: bool) -> list[str]:
     return [UNKNOWN, f"<unk:{kind}>", *(f"<unk:{kind}:{suffix}>" for suffix in suffixes)]
 
 
-def vaguer_signatures(signature: str) -> list[str]:
+def backoff_signatures(signature: str) -> list[str]:
     """Those that come before it in any word's `signatures`."""
     kind, _, suffix = signature[len("<unk:") : -1].partition(":")
+    if not suffix:
+        return [UNKNOWN] if kind else []
     shorter = [f"<unk:{kind}:{suffix[-n:]}>" for n in range(1, len(suffix))]
-    return [UNKNOWN] * bool(kind) + [f"<unk:{kind}>"] * bool(suffix) + shorter
+    return [UNKNOWN, f"<unk:{kind}>", *shorter]

@@ -8,7 +8,10 @@ UNSEEN = 0.5  # the smoothed count of a symbol that training never saw
 
 
 def save_grammar(grammar: Grammar, path: PathLike, lexicon_path: PathLike) -> None:
-    """Write the two files that `load_grammar` and `cky-course parse` read."""
+    """Write the two files that `load_grammar` and `cky-course parse` read.
+
+    >>> save_grammar(learn_grammar(load_treebank("toy").train), "toy.grammar", "toy.lexicon")
+    """
     is_smoothed = bool(grammar.counts) and grammar.rules != relative_frequencies(grammar.counts)
     texts = rules_text(grammar, is_smoothed), lexicon_text(grammar.lexicon)
     write_texts(dict(zip([path, lexicon_path], texts)))

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from cky_course.cky.base import NoParse
+from cky_course.cky.kernel import fill
 from cky_course.cky.outside import outside_columns
 from cky_course.compiled import Array, compiled
 from cky_course.grammar.semiring import BEST
-from cky_course.latent.skeleton import NO_ITEM, NOTHING, ROOT_ITEM, Skeleton
+from cky_course.latent.skeleton import NO_ITEM, NOTHING, ROOT_ITEM, A, B, C, Skeleton
 
 MAX_EDGES = 1_000_000
 
@@ -36,7 +37,7 @@ def rule_index(skeleton: Skeleton) -> RuleIndex:
             for symbol in [s for s in above if s == left or left in above[s]]:
                 above[symbol] |= {parent} | above[parent]
         usable.append(rule)
-    keys = rules[usable, 0] * n + rules[usable, 1]
+    keys = rules[usable, A] * n + rules[usable, B]
     by_key = np.argsort(keys, kind="stable")
     tags = [len(tags) for tags in skeleton.grammar.lexicon.entries.values()]
     return RuleIndex(
@@ -56,8 +57,8 @@ class CoarsePass:
     def forest(self, words: list[str], beam: float) -> Array:
         """The edges of the trees within `beam` of the best log-probability, or fewer if need be."""
         code, n = self.skeleton, len(words)
-        splits, last = code.fill(words, BEST)
-        if (best := last[code.start, 0]) == -math.inf:
+        splits, _, best = fill(code, words, BEST)
+        if best == -math.inf:
             raise NoParse("the plain grammar has no tree")
         inside, outside = np.empty((2, n, n + 1, len(code.symbols)), np.float32)  # [i, j, symbol]
         for j, below, above in outside_columns(code.tables(BEST), splits, n, code.start):
@@ -118,13 +119,13 @@ def edges_within(
                         key = a * n_symbols + b
                         for at in range(index.start[key], index.start[key + 1]):
                             rule = index.listed[at]
-                            c, score = index.rules[rule, 2], index.logprob[rule] + inside[i, k, b]
+                            c, score = index.rules[rule, C], index.logprob[rule] + inside[i, k, b]
                             if k == j and c == NOTHING and score > needed:
                                 add(rule, parent, item_for(i, j, b), NO_ITEM)
                             elif k < j and c != NOTHING and score + inside[k, j, c] > needed:
                                 add(rule, parent, item_for(i, k, b), item_for(k, j, c))
                 if width == 1:
                     for rule in range(index.words[words[i]], index.words[words[i] + 1]):
-                        if index.rules[rule, 0] == a:
+                        if index.rules[rule, A] == a:
                             add(rule, parent, NO_ITEM, NO_ITEM)
     return edges[:n_edges][::-1].copy()  # reversed, so that children come first

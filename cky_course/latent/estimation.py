@@ -6,8 +6,8 @@ import numpy as np
 
 from cky_course.compiled import Array, compiled
 from cky_course.grammar.lexicon_smoothing import RARE
-from cky_course.grammar.signatures import is_signature, signatures, vaguer_signatures
-from cky_course.latent.skeleton import NOTHING, LatentGrammar, Skeleton
+from cky_course.grammar.signatures import backoff_signatures, is_signature, signatures
+from cky_course.latent.skeleton import NOTHING, A, B, LatentGrammar, Skeleton
 
 # Chosen on held-out training trees. A weight is a number of imaginary tokens.
 RULE_SMOOTHING, WORD_SMOOTHING = 0.01, 0.05
@@ -18,14 +18,14 @@ FLOOR = 1e-14  # no weight is less, so whatever the plain grammar can build, a l
 class Backoff(NamedTuple):
     """The plain lexicon says which tags a word has. This says how to guess their subcategories.
 
-    A word leans on its lower case or its signature, and a signature on a vaguer one.
+    A word backs off to its lower case or its signature, and a signature to a shorter one.
     """
 
-    order: Array  # the lexical rules, each after the one that it leans on
-    vaguer: Array  # [rule]: the rule that it leans on; NOTHING for all words with that tag
-    weight: Array  # [rule]: how hard it leans
+    order: Array  # the lexical rules, each after the one that it backs off to
+    target: Array  # [rule]: the rule that it backs off to; NOTHING for all words with that tag
+    weight: Array  # [rule]: the weight of that back-off
     plain: Array  # [rule]: its count in the plain lexicon
-    teaches: Array  # [rule]: for a rare word, its signature's rule; otherwise NOTHING
+    signature: Array  # [rule]: for a rare word, its signature's rule; otherwise NOTHING
 
 
 def backoff_for(skeleton: Skeleton) -> Backoff:
@@ -33,19 +33,19 @@ def backoff_for(skeleton: Skeleton) -> Backoff:
     order = sorted(
         skeleton.lexical, key=lambda x: (not is_signature(x[1]), x[1] != x[1].lower(), len(x[1]))
     )
-    vaguer, teaches = np.full((2, len(number)), NOTHING)
+    target, signature = np.full((2, len(number)), NOTHING)
     weight, count = np.zeros((2, len(number)))
     for tag, entry in order:
         rule, is_word = number[tag, entry], not is_signature(entry)
         is_first = not tag.startswith("NNP")  # the likely reason for a capital, if it has one
-        chain = signatures(entry, is_first) if is_word else vaguer_signatures(entry)
-        vaguer[rule] = next((number[tag, s] for s in chain[::-1] if (tag, s) in number), NOTHING)
+        chain = signatures(entry, is_first) if is_word else backoff_signatures(entry)
+        target[rule] = next((number[tag, s] for s in chain[::-1] if (tag, s) in number), NOTHING)
         if is_word and round(sum(counts[entry].values())) <= RARE:
-            teaches[rule] = vaguer[rule]
+            signature[rule] = target[rule]
         if is_word and entry != entry.lower():
-            vaguer[rule] = number.get((tag, entry.lower()), vaguer[rule])
+            target[rule] = number.get((tag, entry.lower()), target[rule])
         weight[rule], count[rule] = WORD_WEIGHT if is_word else SIGNATURE_WEIGHT, counts[entry][tag]
-    return Backoff(np.array([number[pair] for pair in order]), vaguer, weight, count, teaches)
+    return Backoff(np.array([number[pair] for pair in order]), target, weight, count, signature)
 
 
 def estimate(g: LatentGrammar, counts: Array, backoff: Backoff | None) -> LatentGrammar:
@@ -62,7 +62,7 @@ def totals_of(g: LatentGrammar, counts: Array) -> Array:
     """[symbol, subcategory]: how often it is used."""
     totals = np.full((len(g.sizes), g.sizes.max()), 1e-20)
     for rule in range(len(g.rules)):
-        parent, first = g.rules[rule, 0], g.start[rule]
+        parent, first = g.rules[rule, A], g.start[rule]
         n_pairs = (g.start[rule + 1] - first) // g.sizes[parent]
         for a in range(g.sizes[parent]):
             for bc in range(n_pairs):
@@ -72,16 +72,16 @@ def totals_of(g: LatentGrammar, counts: Array) -> Array:
 
 @compiled
 def smooth_words(g: LatentGrammar, counts: Array, totals: Array, b: Backoff) -> None:
-    """Share each word's count among its tag's subcategories, leaning on words spelled alike."""
+    """Share each word's count among its tag's subcategories, backing off to similar words."""
     for rule in b.order:
-        signature = b.teaches[rule]
+        signature = b.signature[rule]
         while signature != NOTHING:
-            for a in range(g.sizes[g.rules[rule, 0]]):
+            for a in range(g.sizes[g.rules[rule, A]]):
                 counts[g.start[signature] + a] += counts[g.start[rule] + a]
-            signature = b.vaguer[signature]
+            signature = b.target[signature]
     for rule in b.order:
-        own, vaguer = counts[g.start[rule] : g.start[rule + 1]], b.vaguer[rule]
-        prior = totals[g.rules[rule, 0]] if vaguer == NOTHING else counts[g.start[vaguer] :]
+        own, target = counts[g.start[rule] : g.start[rule + 1]], b.target[rule]
+        prior = totals[g.rules[rule, A]] if target == NOTHING else counts[g.start[target] :]
         lent, total = b.weight[rule] / prior[: len(own)].sum(), own.sum() + b.weight[rule]
         for a in range(len(own)):
             own[a] = b.plain[rule] * (own[a] + lent * prior[a]) / total
@@ -92,8 +92,8 @@ def relative_frequencies(g: LatentGrammar, counts: Array, phrasal: float, lexica
     """Each subcategory's rules, moved a little towards the mean of its symbol's subcategories."""
     totals, weights = totals_of(g, counts), np.empty(len(counts), np.float32)
     for rule in range(len(g.rules)):
-        parent, first, end = g.rules[rule, 0], g.start[rule], g.start[rule + 1]
-        n_a, share = g.sizes[parent], lexical if g.rules[rule, 1] == NOTHING else phrasal
+        parent, first, end = g.rules[rule, A], g.start[rule], g.start[rule + 1]
+        n_a, share = g.sizes[parent], lexical if g.rules[rule, B] == NOTHING else phrasal
         n_pairs = (end - first) // n_a
         for bc in range(first, first + n_pairs):
             mean = 0.0

@@ -16,7 +16,7 @@ import numpy as np
 
 from cky_course.cky.base import NoParse
 from cky_course.compiled import Array, in_place, summing, unsigned
-from cky_course.latent.skeleton import NO_ITEM, ROOT_ITEM, LatentGrammar
+from cky_course.latent.skeleton import NO_ITEM, ROOT_ITEM, A, B, C, LatentGrammar
 
 RULE, PARENT, LEFT, RIGHT = range(4)
 NO_COUNTS = np.empty(0)
@@ -51,7 +51,7 @@ def inside_outside(
 def inside_pass(g: LatentGrammar, edges: Array, s: Scores, pairs: Array) -> None:
     for e in range(len(edges)):
         rule, parent, left, right = edges[e]
-        n_a, n_pairs = g.sizes[g.rules[rule, 0]], pair_up(g, rule, s.inside, left, right, pairs)
+        n_a, n_pairs = g.sizes[g.rules[rule, A]], pair_up(g, rule, s.inside, left, right, pairs)
         scale = s.scale[left] + s.scale[right]
         if scale > -math.inf:
             # Whichever has the smaller scale, this edge or those before it, is shrunk to match.
@@ -81,13 +81,13 @@ def outside_pass(
         rule, parent, left, right = edges[e]
         if s.scale[parent] == -math.inf:
             continue
-        n_b, n_c = unsigned(g.sizes[g.rules[rule, 1]]), unsigned(g.sizes[g.rules[rule, 2]])
+        n_b, n_c = unsigned(g.sizes[g.rules[rule, B]]), unsigned(g.sizes[g.rules[rule, C]])
         if len(counts):
             pair_up(g, rule, s.inside, left, right, pairs)
         for bc in range(n_b * n_c):
             above[bc] = 0.0
         rescale = math.exp(s.scale[left] + s.scale[right] - s.scale[parent])
-        for a in range(g.sizes[g.rules[rule, 0]]):
+        for a in range(g.sizes[g.rules[rule, A]]):
             row = unsigned(g.start[rule]) + unsigned(a) * n_b * n_c
             outside = rescale * s.outside[parent, a]
             for bc in range(n_b * n_c):
@@ -106,7 +106,7 @@ def outside_pass(
 @in_place
 def pair_up(g: LatentGrammar, rule: int, inside: Array, left: int, right: int, pairs: Array) -> int:
     """Set `pairs[b, c]` to inside[left, b] * inside[right, c], and count them."""
-    n_b, n_c = g.sizes[g.rules[rule, 1]], g.sizes[g.rules[rule, 2]]
+    n_b, n_c = g.sizes[g.rules[rule, B]], g.sizes[g.rules[rule, C]]
     for b in range(unsigned(n_b)):
         score = inside[left, b]
         for c in range(unsigned(n_c)):

@@ -19,16 +19,16 @@ from cky_course.compiled import Array
 from cky_course.files import PathLike
 from cky_course.grammar.pcfg import Grammar, Rule, relative_frequencies
 from cky_course.grammar.rule_smoothing import glue_rules
+from cky_course.latent import forest
 from cky_course.latent.coarse import CoarsePass
-from cky_course.latent.forest import (
-    LEFT,
-    RULE,
-    best_tree,
-    inside_outside,
-    inside_scores,
-    renumbered,
+from cky_course.latent.skeleton import (
+    NO_ITEM,
+    ROOT_ITEM,
+    A,
+    LatentGrammar,
+    Skeleton,
+    latent_grammar,
 )
-from cky_course.latent.skeleton import NO_ITEM, ROOT_ITEM, LatentGrammar, Skeleton, latent_grammar
 from cky_course.models import ModelFormat
 
 # (beam for step 1, least posterior for step 2): first the usual, and then one that is looser.
@@ -66,20 +66,26 @@ class LatentParser(Parser):
         for beam, threshold in PRUNINGS:
             with suppress(NoParse):
                 tree = self._decode(self._coarse.forest(words, beam), threshold)
-                logprob = np.mean([inside_scores(g, tree).scale[ROOT_ITEM] for g in self.grammars])
-                symbols = self.skeleton.rules[tree[:, RULE], 0].tolist()
-                nodes = zip(symbols, (tree[:, LEFT:] != NO_ITEM).sum(axis=1).tolist())
-                return Parse(self.skeleton.tree(nodes, words, restore=True), float(logprob))
+                logprobs = [forest.inside_scores(g, tree).scale[ROOT_ITEM] for g in self.grammars]
+                symbols = self.skeleton.rules[tree[:, forest.RULE], A].tolist()
+                nodes = zip(symbols, (tree[:, forest.LEFT :] != NO_ITEM).sum(axis=1).tolist())
+                restored = self.skeleton.tree(nodes, words, restore=True)
+                return Parse(restored, float(np.mean(logprobs)))
         return self._last_resort.best(words)
 
     def _decode(self, edges: Array, threshold: float) -> Array:
-        edges = renumbered(edges[inside_outside(self.guide, edges).posterior > threshold])
+        is_likely = forest.inside_outside(self.guide, edges).posterior > threshold
+        edges = forest.renumbered(edges[is_likely])
         with np.errstate(divide="ignore"):
-            votes = np.log([inside_outside(g, edges).posterior for g in self.grammars]).sum(axis=0)
-        return renumbered(best_tree(edges, votes))
+            votes = np.log([forest.inside_outside(g, edges).posterior for g in self.grammars])
+        return forest.renumbered(forest.best_tree(edges, votes.sum(axis=0)))
 
 
 def save_latent_parser(parser: LatentParser, path: PathLike) -> None:
+    """Write the plain grammar's counts, and each latent grammar's weights.
+
+    >>> save_latent_parser(train_latent_parser(load_treebank("toy").train, 1, 1), "toy.latent")
+    """
     plain, grammars = parser.skeleton.grammar, [parser.guide, *parser.grammars]
     about = {
         "rules": [[*rule, count] for rule, count in plain.counts.items()],
@@ -90,6 +96,12 @@ def save_latent_parser(parser: LatentParser, path: PathLike) -> None:
 
 
 def load_latent_parser(path: PathLike) -> LatentParser:
+    """The parser in a file from `save_latent_parser` or `train --latent`.
+
+    >>> save_latent_parser(train_latent_parser(load_treebank("toy").train, 1, 1), "toy.latent")
+    >>> load_latent_parser("toy.latent")
+    <LatentParser: ... grammars: 1>
+    """
     return FORMAT.load(path, _parser)
 
 
@@ -100,7 +112,8 @@ def _parser(about: dict[str, Any], arrays: dict[str, Array]) -> LatentParser:
         raise ValueError(rules)
     for i, by_name in enumerate(about["sizes"]):
         sizes = np.array([*(by_name[symbol] for symbol in skeleton.symbols), 1], np.int64)
-        grammars.append(g := latent_grammar(skeleton.rules, sizes, arrays[f"weights_{i}"]))
+        g = latent_grammar(skeleton.rules, sizes, arrays[f"weights_{i}"])
+        grammars.append(g)
         if sizes.min() < 1 or g.weights.shape != (g.start[-1],):  # the kernels check no index
             raise ValueError(i)
     return LatentParser(skeleton, grammars[0], grammars[1:])

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cky_course.cky.encoding import Encoding
+from cky_course.cky.tables import Encoding
 from cky_course.compiled import Array
 from cky_course.grammar.lexicon import Lexicon, TagTable
 from cky_course.grammar.pcfg import Grammar, Rule, relative_frequencies
 from cky_course.trees.tree import Tree, fold, is_tag
 
+A, B, C = range(3)  # the places of the parent and the two children in a rule, A => B C
 NOTHING = -1  # as a symbol, the last place in `sizes`; it has one subcategory
 NO_ITEM, ROOT_ITEM = 0, 1  # items in a forest; the second is the root of a sentence being parsed
 

@@ -9,7 +9,7 @@ import numpy as np
 from cky_course.compiled import Array, compiled
 from cky_course.latent.estimation import backoff_for, estimate, totals_of
 from cky_course.latent.forest import LEFT, PARENT, RULE, inside_outside
-from cky_course.latent.skeleton import NOTHING, LatentGrammar, Skeleton, latent_grammar
+from cky_course.latent.skeleton import NOTHING, A, LatentGrammar, Skeleton, latent_grammar
 from cky_course.trees.tree import Tree
 
 # Chosen on held-out training trees.
@@ -50,9 +50,10 @@ class Trainer:
         counts, _ = self.expect(g)
         for cycle in count(1):
             for after, n_steps in ("split", SPLIT_STEPS), ("merge", MERGE_STEPS):
-                g, counts = (
-                    self.split(g, counts, random) if after == "split" else self.merge(g, counts)
-                )
+                if after == "split":
+                    g, counts = self.split(g, counts, random)
+                else:
+                    g, counts = self.merge(g, counts)
                 for number in range(1, n_steps + 1):
                     g = estimate(g, counts, self.backoff)
                     counts, likelihood = self.expect(g)
@@ -91,7 +92,7 @@ class Trainer:
         shares = totals / paired(totals).repeat(2, axis=1)
         loss = np.zeros(paired(totals).shape)
         for edges, roots in self.forests:
-            scores, symbols = inside_outside(g, edges, roots), g.rules[edges[:, RULE], 0]
+            scores, symbols = inside_outside(g, edges, roots), g.rules[edges[:, RULE], A]
             inside, outside = scores.inside[edges[:, PARENT]], scores.outside[edges[:, PARENT]]
             change = paired(inside * shares[symbols]) * paired(outside) - paired(inside * outside)
             np.subtract.at(loss, symbols, np.log(np.maximum(1 + change, 1e-30)))

@@ -30,7 +30,11 @@ def train_latent_parser(
     seed: int = 0,
     jobs: int = 1,
 ) -> LatentParser:
-    """Without `cycles`, held-out trees choose from 1 to 4. `jobs` does not change the result."""
+    """Without `cycles`, held-out trees choose from 1 to 4. `jobs` does not change the result.
+
+    >>> train_latent_parser(load_treebank("toy").train, cycles=1, grammars=2)
+    <LatentParser: ... grammars: 2>
+    """
     if grammars < 1 or seed < 0 or cycles not in (None, *range(1, MAX_CYCLES + 1)):
         raise InputError(f"give 1 to {MAX_CYCLES} cycles, 1 or more grammars, and a seed from 0")
     skeleton, binarised = skeleton_for(trees)
@@ -40,10 +44,10 @@ def train_latent_parser(
     def train(numbers: list[int]) -> list[list[LatentGrammar]]:
         return [[*trainer.cycles((seed, number), cycles)] for number in numbers]
 
-    runs = [
-        *progress(in_batches(train, [*range(grammars)], jobs, 1), "Training", "grammar", grammars)
-    ]
-    return LatentParser(skeleton, runs[0][:GUIDE_CYCLES][-1], [run[-1] for run in runs])
+    trained = in_batches(train, [*range(grammars)], jobs, size=1)
+    runs = [*progress(trained, "Training", "grammar", grammars)]  # the grammar after each cycle
+    guide = runs[0][min(cycles, GUIDE_CYCLES) - 1]
+    return LatentParser(skeleton, guide, [run[-1] for run in runs])
 
 
 def skeleton_for(trees: Iterable[Tree]) -> tuple[Skeleton, list[Tree]]:

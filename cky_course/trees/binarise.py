@@ -27,9 +27,12 @@ def binarise(
 ) -> Tree:
     """A copy in which no node has more than two children.
 
-    Each phrase names `vertical - 1` of its ancestors. With `mark_tags`, a tag names the first.
+    At `vertical` 2 a phrase names its parent, and so on up. `mark_tags` gives tags a parent.
     Children are peeled off from the left, or with `head_outward` from both ends towards the head.
     Each new node names the next `horizontal` children to be peeled off, or all of them for None.
+
+    >>> print(binarise(trees_from_string("(NP (D a) (A red) (N fox))")[0]))
+    (TOP (NP (D a) (NP|<A-N> (A red) (N fox))))
     """
     if vertical < 1 or (horizontal or 0) < 0:
         raise InputError("the vertical order must be at least 1, and the horizontal at least 0")
@@ -38,19 +41,18 @@ def binarise(
     def factor(node: Tree, children: list[Tree], ancestors: list[Tree]) -> list[Tree]:
         label = node.label()
         nearest = ancestors[: -(tag_order if is_tag(node) else vertical) : -1]
-        history = lineage([unmarked(ancestor.label()) for ancestor in nearest])
+        history = annotation([unmarked(ancestor.label()) for ancestor in nearest])
         if len(children) > 2:
             names = tuple(unmarked(child.label()) for child in node)
             head = head_index(unmarked(label), names) if head_outward else len(names) - 1
             order = [*range(head), *range(len(names) - 1, head, -1), head]
-            pair = [children[head]]
-            for step in range(len(order) - 2, -1, -1):  # from the innermost pair outwards
-                if len(pair) == 2:
-                    rest = _rest(
-                        names, order[step + 1 :][:horizontal], head if head_outward else None
-                    )
-                    pair = [new_tree(label + rest + history, pair)]
-                pair.insert(order[step] > head, children[order[step]])
+            inner = children[head]
+            for step in reversed(range(len(order) - 1)):  # from the innermost pair outwards
+                child = children[order[step]]
+                pair = [child, inner] if order[step] < head else [inner, child]
+                if step:
+                    rest = _rest(names, order[step:][:horizontal], head if head_outward else None)
+                    inner = new_tree(label + rest + history, pair)
             children = pair
         return [new_tree(label + history, children)]
 
@@ -63,7 +65,7 @@ def _rest(names: tuple[str, ...], places: list[int], head: int | None) -> str:
     return f"{REST}{'-'.join(f'[{names[i]}]' if i == head else names[i] for i in places)}>"
 
 
-def lineage(ancestors: Sequence[str]) -> str:
+def annotation(ancestors: Sequence[str]) -> str:
     """The part of a label that names its ancestors, nearest first."""
     return f"{ANNOTATION}{'-'.join(ancestors)}>" if ancestors else ""
 
@@ -98,12 +100,16 @@ def original_label(symbol: str) -> str | None:
 
 
 def unbinarise(tree: Tree) -> Tree:
-    """The tree as it was before `binarise`, and without marks."""
+    """The tree as it was before `binarise`, and without marks.
+
+    >>> print(unbinarise(trees_from_string("(NP (D a) (NP|<A-N> (A red) (N fox)))")[0]))
+    (TOP (NP (D a) (A red) (N fox)))
+    """
 
     def restore(node: Tree, children: list[Tree], ancestors: list[Tree]) -> list[Tree]:
         label = original_label(node.label())
-        return (
-            children if label is None and ancestors else [new_tree(label or node.label(), children)]
-        )
+        if label is None and ancestors:
+            return children
+        return [new_tree(label or node.label(), children)]
 
     return fold(tree, restore)[0]

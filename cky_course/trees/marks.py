@@ -49,7 +49,7 @@ def mark(labels: str) -> Callable[[Mark], Mark]:
 @mark("DT|RB")
 def lone_tag(x: Facts) -> str:
     """A determiner or adverb that is a whole phrase: "I like *that*"."""
-    return ALONE * x.is_only_child
+    return ALONE if x.is_only_child else ""
 
 
 @mark("VB.?")
@@ -61,41 +61,41 @@ def auxiliary(x: Facts) -> str:
 @mark("VB.?")
 def saying(x: Facts) -> str:
     """Common verbs that take a clause."""
-    return "say" * bool(SAYING.fullmatch(x.word))
+    return "say" if SAYING.fullmatch(x.word) else ""
 
 
 @mark("CC")
 def conjunction(x: Facts) -> str:
     """The conjunctions "but" and "&", which join other things than "and" does."""
-    return x.word * (x.word in ("but", "&"))
+    return x.word if x.word in ("but", "&") else ""
 
 
 @mark("NN")
 def percent(x: Facts) -> str:
-    return "%" * (x.word == "%")
+    return "%" if x.word == "%" else ""
 
 
 @mark("IN|PP|SBAR")
 def preposition(x: Facts) -> str:
     """The words "of" and "that" and their phrases, which attach unlike others of their kind."""
-    return x.word * (x.word in ("of", "that"))
+    return x.word if x.word in ("of", "that") else ""
 
 
 @mark("NN.*|NP")
 def time(x: Facts) -> str:
     """A noun of time and its phrase, which can stand where an adverb does."""
-    return "time" * bool(TIMES.fullmatch(x.word))
+    return "time" if TIMES.fullmatch(x.word) else ""
 
 
 @mark(".*")
 def unary(x: Facts) -> str:
     """A phrase with one child."""
-    return "unary" * (len(x.children) == 1)
+    return "unary" if len(x.children) == 1 else ""
 
 
 @mark("NP")
 def possessive(x: Facts) -> str:
-    return "poss" * (x.tag == "POS")
+    return "poss" if x.tag == "POS" else ""
 
 
 @mark("NP")
@@ -107,20 +107,22 @@ def noun_kind(x: Facts) -> str:
 @mark("NP")
 def base_np(x: Facts) -> str:
     """A noun phrase of words alone."""
-    return "base" * (not any(child.children for child in x.children))
+    return "" if any(child.children for child in x.children) else "base"
 
 
 @mark("NP")
 def extended_np(x: Facts) -> str:
     """A noun phrase that starts with another, which is not a possessor."""
-    return "ext" * any(first.label == "NP" and first.tag != "POS" for first in x.children[:1])
+    first = x.children[0] if x.children else None
+    return "ext" if first and first.label == "NP" and first.tag != "POS" else ""
 
 
 @mark("NP")
 def right_recursive(x: Facts) -> str:
     """A noun phrase that ends with another."""
     while x.children:
-        if (x := x.children[-1]).label == "NP":
+        x = x.children[-1]
+        if x.label == "NP":
             return "right"
     return ""
 
@@ -129,7 +131,7 @@ def right_recursive(x: Facts) -> str:
 def gapped(x: Facts) -> str:
     """A clause with no subject."""
     labels = [child.label for child in x.children]
-    return "gap" * ("VP" in labels and "NP" not in labels)
+    return "gap" if "VP" in labels and "NP" not in labels else ""
 
 
 @mark("VP")
@@ -137,17 +139,21 @@ def verb_form(x: Facts) -> str:
     """The form of a verb phrase's verb: finite, infinitive, participle and so on."""
     if x.tag in ("VBD", "VBP", "VBZ", "MD"):
         return "finite"
-    return x.tag * (x.tag in ("VB", "VBG", "VBN", "TO"))
+    return x.tag if x.tag in ("VB", "VBG", "VBN", "TO") else ""
 
 
 @mark(".*")
 def has_verb(x: Facts) -> str:
     """A phrase with a verb somewhere inside."""
-    return "verb" * (x.has_verb and bool(x.children))
+    return "verb" if x.has_verb and x.children else ""
 
 
 def add_marks(tree: Tree, names: Iterable[str]) -> Tree:
-    """A normalised tree with the named marks. `unbinarise` takes them off."""
+    """A normalised tree with the named marks. `unbinarise` takes them off.
+
+    >>> print(add_marks(trees_from_string("(NP (NNS dogs))")[0], ["unary"]))
+    (TOP (NP~<unary> (NNS dogs)))
+    """
     chosen = frozenset(names)
     if unknown := chosen - MARKS.keys():
         raise InputError(f"there is no mark {min(unknown)!r}; choose from {', '.join(MARKS)}")
@@ -163,10 +169,9 @@ def add_marks(tree: Tree, names: Iterable[str]) -> Tree:
             facts = Facts(label, children, is_only_child, head.word, head.tag, is_verb)
             children = [child.marked for child in children]
         found = [text for function in _marks_for(label, chosen) if (text := function(facts))]
-        is_marked = found and ancestors
-        facts.marked = new_tree(
-            f"{label}{MARK}{'-'.join(found)}>" if is_marked else label, children
-        )
+        if found and ancestors:
+            label += f"{MARK}{'-'.join(found)}>"
+        facts.marked = new_tree(label, children)
         return [facts]
 
     return fold(tree, visit)[0].marked if chosen and tree else tree

@@ -15,7 +15,11 @@ def category(label: str) -> str:
 
 
 def normalise(tree: Tree) -> Tree:
-    """A copy without function tags, traces, phrases left empty, or X directly over X."""
+    """A copy without function tags, traces, phrases left empty, or X directly over X.
+
+    >>> print(normalise(trees_from_string("(S-TPC (NP (-NONE- *)) (VP (VB go)))")[0]))
+    (TOP (S (VP (VB go))))
+    """
 
     def clean(node: Tree, children: list[Tree], ancestors: list[Tree]) -> list[Tree]:
         label = category(node.label())

@@ -33,13 +33,22 @@ def building_trees() -> Iterator[None]:
 
 @building_trees()
 def read_trees(*paths: PathLike, encoding: str = "utf-8") -> list[Tree]:
-    """The trees in some files or folders, as `nltk.Tree`s with the root TOP."""
+    """The trees in some files or folders, as `nltk.Tree`s with the root TOP.
+
+    >>> from cky_course.corpora.cache import SAMPLE
+    >>> len(read_trees(SAMPLE / "toy"))
+    10
+    """
     return list(stream_trees(paths, encoding))
 
 
 @building_trees()
 def trees_from_string(text: str) -> list[Tree]:
-    """The trees in a string, as `nltk.Tree`s with the root TOP."""
+    """The trees in a string, as `nltk.Tree`s with the root TOP.
+
+    >>> print(*trees_from_string("(NP (N dogs)) ((VP (V bark)))"))
+    (TOP (NP (N dogs))) (TOP (VP (V bark)))
+    """
     return list(scan_trees(text, "the text"))
 
 

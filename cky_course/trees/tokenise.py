@@ -9,7 +9,11 @@ def escape_brackets(word: str) -> str:
 
 
 def tokenise(sentence: str) -> list[str]:
-    """Split off punctuation and clitics: `I can't (yet).` is `I ca n't -LRB- yet -RRB- .`"""
+    """Split off punctuation and clitics.
+
+    >>> print(*tokenise("I can't (yet)."))
+    I ca n't -LRB- yet -RRB- .
+    """
     return [escape_brackets(word) for word in _penn_tokens(sentence)]
 
 

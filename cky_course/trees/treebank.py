@@ -32,15 +32,14 @@ class Treebank(Generic[T]):
 
 @building_trees()
 def load_treebank(
-    name: str,
-    path: PathLike | None = None,
-    *,
-    raw: bool = False,
-    encoding: str = "utf-8",
+    name: str, path: PathLike | None = None, *, raw: bool = False, encoding: str = "utf-8"
 ) -> Treebank[Tree]:
     """A treebank by name, downloaded on first use unless `path` says where its files are.
 
     The trees are normalised unless `raw` is set.
+
+    >>> load_treebank("toy")
+    <Treebank toy: 9 training, 1 test>
     """
     splits: dict[str, list[Tree]] = {"train": [], "dev": [], "test": []}
     for split, source, text in treebank_texts(name, path, encoding):
@@ -50,9 +49,11 @@ def load_treebank(
 
 
 def hold_out(trees: Sequence[Tree]) -> tuple[list[Tree], list[Tree]]:
-    """Trees to learn from, and a fifth to tune on: in blocks, as neighbours share their words."""
+    """Trees to learn from, and a fifth to tune on: in blocks, as neighbours share their words.
+
+    >>> [len(part) for part in hold_out(load_treebank("sample").train[:100])]
+    [80, 20]
+    """
     block = min(BLOCK, len(trees) // FOLDS) or 1
-    parts: tuple[list[Tree], list[Tree]] = [], []
-    for number, tree in enumerate(trees):
-        parts[number // block % FOLDS == FOLDS - 1].append(tree)
-    return parts
+    folds = [(number // block % FOLDS + 1, tree) for number, tree in enumerate(trees)]
+    return [t for fold, t in folds if fold < FOLDS], [t for fold, t in folds if fold == FOLDS]

@@ -6,7 +6,11 @@ from cky_course.trees.tree import Tree, fold, is_tag
 
 
 def one_line(tree: Tree) -> str:
-    """`((S (NP (NNS dogs)) (VP (VBP bark))))`"""
+    """The tree on one line.
+
+    >>> one_line(trees_from_string("(S (NP (N dogs)) (V bark))")[0])
+    '((S (NP (N dogs)) (V bark)))'
+    """
     # `parse` prints every tree, and this loop takes a third of the time that `fold` would.
     parts = []
     pending: list[Tree | str | None] = [*reversed(rooted(tree))]  # None closes a bracket
@@ -23,7 +27,12 @@ def one_line(tree: Tree) -> str:
 
 
 def indented(tree: Tree) -> str:
-    """One phrase to a line, two spaces to a level; neighbouring tagged words share a line."""
+    """One phrase to a line, two spaces to a level; neighbouring tagged words share a line.
+
+    >>> print(indented(trees_from_string("(S (NP (D the) (N dogs)))")[0]))
+    ( (S
+        (NP (D the) (N dogs))) )
+    """
 
     def bracket(node: Tree, parts: list[str], ancestors: list[Tree]) -> list[str]:
         if not ancestors:

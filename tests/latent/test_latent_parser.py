@@ -8,7 +8,7 @@ import pytest
 
 import cky_course as cky
 from cky_course.grammar.pcfg import Rule
-from cky_course.grammar.signatures import signatures, vaguer_signatures
+from cky_course.grammar.signatures import backoff_signatures, signatures
 from cky_course.latent import coarse, parser
 from cky_course.latent.forest import RULE, inside_outside
 from cky_course.latent.skeleton import ROOT_ITEM, Skeleton, latent_grammar
@@ -159,9 +159,9 @@ def test_a_forest_too_large_falls_back_on_the_plain_grammar(trained, monkeypatch
 
 
 @pytest.mark.parametrize("word", ["walking", "Oslo", "3-D", "a", ":"])
-def test_a_signature_knows_the_vaguer_ones(word):
+def test_a_signature_knows_those_that_it_backs_off_to(word):
     chain = signatures(word, False)
-    assert [vaguer_signatures(s) for s in chain] == [chain[:n] for n in range(len(chain))]
+    assert [backoff_signatures(s) for s in chain] == [chain[:n] for n in range(len(chain))]
 
 
 def test_a_saved_model_parses_alike(trained, tmp_path):

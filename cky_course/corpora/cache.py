@@ -24,7 +24,7 @@ class Corpus(NamedTuple):
 
 CORPORA = {
     "sample": Corpus("Penn-style trees, dependencies and relations", "ours; model-labelled"),
-    "toy": Corpus("Four tiny trees", "ours; model-labelled"),
+    "toy": Corpus("Ten tiny trees", "ours; model-labelled"),
     "masc": Corpus("Penn-style trees, mixed genres", "American National Corpus; CC BY 3.0"),
     "mini-test": Corpus("CMP462's toy treebank", "Manning and Jurafsky; no licence stated"),
     "wsj-sample": Corpus("NLTK's Penn Treebank sample", "(C) LDC 1995; non-commercial use only"),

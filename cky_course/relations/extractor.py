@@ -1,5 +1,6 @@
 """The classifier, its training, and the pooling of a pair's mentions."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -142,7 +143,9 @@ def cross_validated(rows: Any, answers: Any, folds: Any, c: float) -> list[float
 def fit(rows: Any, answers: Any, c: float) -> LogisticRegression:
     # The dual solver's time grows in step with the data. The default one's grows faster.
     model = LogisticRegression(C=c, solver="liblinear", dual=True, tol=0.1, random_state=0)
-    return model.fit(rows, answers)
+    with warnings.catch_warnings():  # scikit-learn 1.10's successors to these take twice as long
+        warnings.filterwarnings("ignore", ".*deprecated in version 1.10", FutureWarning)
+        return model.fit(rows, answers)
 
 
 def _probabilities(classifier: LogisticRegression, rows: Any) -> list[float]:

@@ -12,6 +12,11 @@ MODULES = [m.name for m in pkgutil.walk_packages(cky_course.__path__, "cky_cours
 MODULES.remove("cky_course.__main__")
 
 
+@pytest.mark.parametrize("name", cky_course.__all__)
+def test_a_public_name_has_an_example(name):
+    assert ">>>" in getattr(cky_course, name).__doc__
+
+
 @pytest.mark.parametrize("name", MODULES)
 def test_the_examples_hold(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

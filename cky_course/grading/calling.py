@@ -58,7 +58,11 @@ def attempt(function: Answer, *arguments: Any, seconds: float = 2) -> Any:
 
 
 def try_out(function: Answer, *arguments: Any, seconds: float = 2) -> Any:
-    """`attempt`, for a notebook's given cells: trouble is printed, and gives None."""
+    """`attempt`, for a notebook's given cells: trouble is printed, and gives None.
+
+    >>> try_out(int, "one")
+    Your code raised ValueError: invalid literal for int() with base 10: 'one'.
+    """
     try:
         return attempt(function, *arguments, seconds=seconds)
     except AnswerError as error:

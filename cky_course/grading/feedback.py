@@ -26,7 +26,11 @@ LATEST: dict[str, Checked] = {}  # by question
 
 
 def check(question: str, answer: Answer, *data: Any) -> Verdict:
-    """Try a function on a question's cases, and show the first one that it gets wrong."""
+    """Try a function on a question's cases, and show the first one that it gets wrong.
+
+    >>> verdict = check("trees-category", lambda label: label)
+    {'text/plain': '✗ Not yet. The results differ. Cut the label at the hyphen.', ...}
+    """
     cases, references = cases_for(question, *data), references_for(question)
 
     def run(case: Case) -> Outcome:

@@ -18,7 +18,11 @@ HAND_IN = "To hand in: File > Save Notebook, then File > Download. Binder keeps 
 
 
 def show_points(exercise: str) -> None:
-    """The points of the checks that have passed, if their answers have not changed since."""
+    """The points of the checks that have passed, if their answers have not changed since.
+
+    >>> show_points("02-pcfg-exercise")
+    pcfg-count ... / 3.00 ...
+    """
     rows, by_hand = [], 0.0
     for cell in _marked_cells(exercise):
         if cell.get("solution"):

@@ -11,8 +11,9 @@ import pytest
 
 from cky_course.files import InputError
 from cky_grader.notebook import BLANK as BLANK_NOTE
-from cky_grader.notebook import check_ready, load_masters
+from cky_grader.notebook import load_masters
 from tests.grading.notebooks import ROOT
+from tests.grading.submissions import NO_SANDBOX
 
 NAME = "04-cky-exercise"
 SOLUTION, BLANK = (ROOT / folder / f"{NAME}.ipynb" for folder in ("solutions", "exercises"))
@@ -21,16 +22,6 @@ SOLUTION, BLANK = (ROOT / folder / f"{NAME}.ipynb" for folder in ("solutions", "
 @pytest.fixture(autouse=True)
 def in_the_checkout(monkeypatch):
     monkeypatch.chdir(ROOT)
-
-
-@pytest.fixture
-def automatic_points():
-    masters = load_masters(ROOT / "solutions")
-    try:
-        check_ready(masters, True)
-    except InputError as error:
-        pytest.skip(str(error))
-    return masters[NAME].max_points - sum(points for *_, points in masters[NAME].written.values())
 
 
 def test_the_students_copy_is_installable_and_gives_nothing_away(run, tmp_path):
@@ -68,16 +59,17 @@ def test_release_refuses_other_folders_and_bad_addresses(run, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["mine"]
 
 
-def test_grading_a_small_class(tmp_path, automatic_points):
+@pytest.mark.skipif(bool(NO_SANDBOX), reason=NO_SANDBOX)
+def test_grading_a_small_class(tmp_path):
     with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
-        archive.write(SOLUTION, "=1+1/x (1).ipynb")
-        archive.write(BLANK, "blank/x.ipynb")
+        archive.write(ROOT / "solutions" / "02-pcfg-exercise.ipynb", "=1+1/x (1).ipynb")
+        archive.write(ROOT / "exercises" / "02-pcfg-exercise.ipynb", "blank/x.ipynb")
         archive.writestr("corrupt/x.ipynb", "{")
     command = ["grade", tmp_path / "class.zip", "-o", tmp_path, "--jobs", "2"]
     subprocess.run([sys.executable, "-m", "cky_course", *command], check=True)
     rows = csv.DictReader((tmp_path / "grades.csv").read_text().splitlines())
     scores = {row["student"]: row["score"] for row in rows}
-    assert scores == {"'=1+1": f"{automatic_points:g}", "blank": "0", "corrupt": ""}
+    assert scores == {"'=1+1": "9", "blank": "0", "corrupt": ""}
 
 
 def test_a_class_needs_only_its_own_corpora_and_names_do_not_matter(run, tmp_path, monkeypatch):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cky_course.cky.tables import NONE, Rows, Tables, row_of
-from cky_course.compiled import Array, compiled, in_place, unsigned
+from cky_course.compiled import Array, compiled, unsigned
 from cky_course.grammar.semiring import zero
 
 PARTIAL = np.dtype([("parent", "u4"), ("row", "u4")])  # a rule without its right child
@@ -75,14 +75,18 @@ def usable_rules(by_left: Rows, row: Array, can_start: Array) -> tuple[Array, Ar
     """The rules whose left child has a row and whose right child can start, and their partials."""
     room = len(by_left.items) + 1
     rules, partials = np.empty(room, USABLE_RULE), np.empty(room, PARTIAL)
-    places = np.empty(room, np.uint32)
+    places = np.empty(room, np.uint32)  # in `by_left`, of one left child's usable rules
     latest = np.full(len(can_start), NONE, np.int32)  # [parent]: the number of its last partial
     n_rules, n_partials = unsigned(0), 0
     for left, left_row in enumerate(row):
         if left_row == NONE:
             continue
+        n_places = unsigned(0)
+        for place in range(by_left.start[left], by_left.start[left + 1]):
+            places[n_places] = place
+            n_places += unsigned(can_start[by_left.items[place].right])
         first_partial = n_partials  # those before it are for other left children
-        for i in range(pick_by_right_child(by_left, left, can_start, places)):
+        for i in range(n_places):
             rule = by_left.items[places[i]]
             parent, right, score = rule.parent, rule.right, rule.score
             is_new = latest[parent] < first_partial
@@ -94,13 +98,3 @@ def usable_rules(by_left: Rows, row: Array, can_start: Array) -> tuple[Array, Ar
             usable.right, usable.partial, usable.score = right, number, score
             n_rules += unsigned(1)
     return rules[:n_rules].copy(), partials[:n_partials].copy()
-
-
-@in_place
-def pick_by_right_child(by_left: Rows, left: int, can_start: Array, places: Array) -> int:
-    """List and count the places of a left child's rules whose right child can start."""
-    n_places = unsigned(0)
-    for place in range(by_left.start[left], by_left.start[left + 1]):
-        places[n_places] = place
-        n_places += unsigned(can_start[by_left.items[place].right])
-    return n_places

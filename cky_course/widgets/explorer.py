@@ -40,7 +40,8 @@ class GrammarExplorer(Panel):
         self, grammar: Grammar | str | Callable[[], object], sentence: str = "", symbol: str = ""
     ) -> None:
         self._source, self._start = grammar, ROOT
-        self._rules: RuleTable = {}  # with words in quotes, to tell them from symbols
+        self._rules: dict[str, Shares] = {}  # by parent. Words are quoted, and symbols are not
+        self._parser: CKYParser | None = None  # kept until the rules change
         self._first_symbol = symbol
         self.sentence = text_box(sentence, "Sentence", "36em")
         self.seed = ipywidgets.IntText(1, description="Seed", layout={"width": "12em"})
@@ -55,15 +56,15 @@ class GrammarExplorer(Panel):
 
     def react(self, control: ipywidgets.Widget) -> None:
         if control is self.reset:
-            self._rules = {}
+            self._rules, self._parser = {}, None
         elif control is self.percent and self._rules:
-            self._set_probability(self.symbol.value, self.rule.value, self.percent.value / 100)
+            _set_share(self._rules[self.symbol.value], self.rule.value, self.percent.value / 100)
+            self._parser = None
 
     def draw(self) -> str:
         # Loaded here, so that a student's bug becomes a line in the picture.
-        self._rules = self._rules or self._load()
-        by_parent = _by_parent(self._rules)
-        self._sync_controls(by_parent)
+        self._rules = by_parent = self._rules or _by_parent(self._load())
+        self._sync_controls()
         symbol, random = self.symbol.value, Random(self.seed.value)
         try:
             samples = _samples_html(_sample(by_parent, self._start, random) for _ in range(SAMPLES))
@@ -71,9 +72,8 @@ class GrammarExplorer(Panel):
             samples = paragraph(f"None, because {error}.")
         caption = f"Rules for {symbol}, which add up to {sum(by_parent[symbol].values()):.3g}"
         bars = _bars_html(symbol, by_parent[symbol], self.rule.value)
-        readings = self._readings(_grammar_of(by_parent, self._start))
         top = side_by_side({caption: bars, "Random sentences": samples})
-        return f'<div style="line-height:1.4">{top}{readings}</div>'
+        return f'<div style="line-height:1.4">{top}{self._readings()}</div>'
 
     def _load(self) -> RuleTable:
         source = self._source
@@ -83,13 +83,13 @@ class GrammarExplorer(Panel):
         self._start = grammar.start
         return as_table(grammar, _quoted)
 
-    def _sync_controls(self, by_parent: dict[str, Shares]) -> None:
+    def _sync_controls(self) -> None:
         """The rules on offer follow the symbol, and the slider follows the rule."""
         if not self.symbol.options:
-            self.symbol.options = symbols = sorted(by_parent)
+            self.symbol.options = symbols = sorted(self._rules)
             wanted = [self._first_symbol, self._start, *symbols]
             self.symbol.value = next(symbol for symbol in wanted if symbol in symbols)
-        shares = by_parent[self.symbol.value]
+        shares = self._rules[self.symbol.value]
         options = tuple((_rule_text(self.symbol.value, children), children) for children in shares)
         if self.rule.options != options:
             self.rule.options = options
@@ -98,20 +98,15 @@ class GrammarExplorer(Panel):
         self.percent.max = 100 if len(shares) == 1 else 99
         self.percent.value = round(100 * shares[self.rule.value])
 
-    def _set_probability(self, symbol: str, chosen: tuple[str, ...], p: float) -> None:
-        """The symbol's other rules divide the rest, in proportion."""
-        others = [rule for rule in self._rules if rule[0] == symbol and rule[1] != chosen]
-        rest = sum(self._rules[rule] for rule in others) or 1
-        self._rules |= {rule: self._rules[rule] / rest * (1 - p) for rule in others}
-        self._rules[symbol, chosen] = p
-
-    def _readings(self, grammar: Grammar) -> str:
+    def _readings(self) -> str:
+        grammar = self._parser.grammar if self._parser else _grammar_of(self._rules, self._start)
         words = words_for(grammar, self.sentence.value)
         if not words:
             return paragraph("Type a sentence and press Enter to see its readings.")
         if len(words) > MAX_WORDS:
             return paragraph(f"That is {len(words):,} words. Try at most {MAX_WORDS}.")
-        parses = CKYParser(grammar).n_best(words, 2)
+        self._parser = self._parser or CKYParser(grammar)
+        parses = self._parser.n_best(words, 2)
         if not parses[0].failure:
             return readings_html(_captions(*parses), parses, self.tree)
         line = paragraph(f"No parse: {parses[0].failure}.")
@@ -124,10 +119,8 @@ def _quoted(word: str) -> str:
     return f"“{word}”"
 
 
-def _word_in(children: tuple[str, ...]) -> str | None:
-    """The word that a rule produces, without its quotes; None if it produces symbols."""
-    is_word = len(children) == 1 and children[0] == _quoted(children[0][1:-1])
-    return children[0][1:-1] if is_word else None
+def _is_word(children: tuple[str, ...]) -> bool:
+    return len(children) == 1 and children[0].startswith("“") and children[0].endswith("”")
 
 
 def _students_rules(rules: object) -> RuleTable:
@@ -155,16 +148,22 @@ def _by_parent(rules: RuleTable) -> dict[str, Shares]:
     return by_parent
 
 
+def _set_share(shares: Shares, chosen: tuple[str, ...], p: float) -> None:
+    """Give one rule the probability p. The symbol's others divide the rest, in proportion."""
+    rest = sum(share for children, share in shares.items() if children != chosen)
+    for children, share in shares.items():
+        shares[children] = p if children == chosen else share / (rest or 1) * (1 - p)
+
+
 def _grammar_of(by_parent: dict[str, Shares], start: str) -> Grammar:
     rules: dict[Rule, float] = {}
     entries: TagTable = {}
     for symbol, shares in by_parent.items():
         for children, p in shares.items():
-            word = _word_in(children)
-            if p and word is None:
+            if p and _is_word(children):
+                entries.setdefault(children[0][1:-1], {})[symbol] = p
+            elif p:
                 rules[Rule(symbol, children)] = p
-            elif p and word is not None:
-                entries.setdefault(word, {})[symbol] = p
     return Grammar(rules, Lexicon(entries), start)
 
 
@@ -178,10 +177,10 @@ def _sample(by_parent: dict[str, Shares], start: str, random: Random) -> str:
         if not any(shares.values()):
             raise InputError(f"{symbol} has no rules")
         (children,) = random.choices(list(shares), list(shares.values()))
-        if (word := _word_in(children)) is None:
-            pending += reversed(children)
+        if _is_word(children):
+            words.append(children[0][1:-1])
         else:
-            words.append(word)
+            pending += reversed(children)
         if not pending:
             more = f" … ({len(words)} words)" if len(words) > WORDS_SHOWN else ""
             return " ".join(words[:WORDS_SHOWN]) + more

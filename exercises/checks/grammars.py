@@ -81,7 +81,7 @@ INTERPOLATE = [
 SEEN = {"<unk>": {"N": 6, "V": 2}, "<unk:lower>": {"N": 1, "V": 2}, "<unk:lower:g>": {"V": 2}}
 GUESS = [
     (["<unk>"], SEEN, 1, "Start from the relative frequencies of `<unk>`."),
-    ([*SEEN][:2], SEEN, 1, "The sharper signature gives the counts, and the vaguer the prior."),
+    ([*SEEN][:2], SEEN, 1, "The later signature gives the counts, and the earlier the prior."),
     ([*SEEN], SEEN, 4, "Is each step's prior the smoothed result of the step before?"),
     (["<unk>", "<unk:upper>"], SEEN, 2, "A signature with no counts changes nothing."),
     (["<unk>", "<unk:upper>", "<unk:lower:g>"], SEEN, 2, "Go on past a signature with no counts."),

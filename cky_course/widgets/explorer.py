@@ -15,7 +15,7 @@ from cky_course.display.layout import and_more, paragraph, side_by_side
 from cky_course.files import InputError
 from cky_course.grading.calling import attempt
 from cky_course.grading.student_grammars import RuleTable, as_table
-from cky_course.grammar.lexicon import Lexicon, TagTable
+from cky_course.grammar.lexicon import Lexicon
 from cky_course.grammar.pcfg import Grammar, Rule
 from cky_course.grammar.read import grammar_from_string
 from cky_course.trees.tree import ROOT
@@ -41,7 +41,6 @@ class GrammarExplorer(Panel):
     ) -> None:
         self._source, self._start = grammar, ROOT
         self._rules: dict[str, Shares] = {}  # by parent. Words are quoted, and symbols are not
-        self._parser: CKYParser | None = None  # kept until the rules change
         self._first_symbol = symbol
         self.sentence = text_box(sentence, "Sentence", "36em")
         self.seed = ipywidgets.IntText(1, description="Seed", layout={"width": "12em"})
@@ -56,16 +55,20 @@ class GrammarExplorer(Panel):
 
     def react(self, control: ipywidgets.Widget) -> None:
         if control is self.reset:
-            self._rules, self._parser = {}, None
+            self._rules = {}
         elif control is self.percent and self._rules:
-            _set_share(self._rules[self.symbol.value], self.rule.value, self.percent.value / 100)
-            self._parser = None
+            shares = self._rules[self.symbol.value]
+            _set_share(shares, self.rule.value, self.percent.value / 100)
+            _write_rules(self._grammar, self.symbol.value, shares)
 
     def draw(self) -> str:
-        # Loaded here, so that a student's bug becomes a line in the picture.
-        self._rules = by_parent = self._rules or _by_parent(self._load())
+        if not self._rules:  # loaded here, so that a student's bug becomes a line in the picture
+            self._rules = _by_parent(self._load())
+            self._grammar = Grammar({}, Lexicon({}), self._start)
+            for symbol, shares in self._rules.items():
+                _write_rules(self._grammar, symbol, shares)
         self._sync_controls()
-        symbol, random = self.symbol.value, Random(self.seed.value)
+        by_parent, symbol, random = self._rules, self.symbol.value, Random(self.seed.value)
         try:
             samples = _samples_html(_sample(by_parent, self._start, random) for _ in range(SAMPLES))
         except InputError as error:
@@ -99,14 +102,12 @@ class GrammarExplorer(Panel):
         self.percent.value = round(100 * shares[self.rule.value])
 
     def _readings(self) -> str:
-        grammar = self._parser.grammar if self._parser else _grammar_of(self._rules, self._start)
-        words = words_for(grammar, self.sentence.value)
+        grammar, words = self._grammar, words_for(self._grammar, self.sentence.value)
         if not words:
             return paragraph("Type a sentence and press Enter to see its readings.")
         if len(words) > MAX_WORDS:
             return paragraph(f"That is {len(words):,} words. Try at most {MAX_WORDS}.")
-        self._parser = self._parser or CKYParser(grammar)
-        parses = self._parser.n_best(words, 2)
+        parses = CKYParser(grammar).n_best(words, 2)
         if not parses[0].failure:
             return readings_html(_captions(*parses), parses, self.tree)
         line = paragraph(f"No parse: {parses[0].failure}.")
@@ -155,16 +156,12 @@ def _set_share(shares: Shares, chosen: tuple[str, ...], p: float) -> None:
         shares[children] = p if children == chosen else share / (rest or 1) * (1 - p)
 
 
-def _grammar_of(by_parent: dict[str, Shares], start: str) -> Grammar:
-    rules: dict[Rule, float] = {}
-    entries: TagTable = {}
-    for symbol, shares in by_parent.items():
-        for children, p in shares.items():
-            if p and _is_word(children):
-                entries.setdefault(children[0][1:-1], {})[symbol] = p
-            elif p:
-                rules[Rule(symbol, children)] = p
-    return Grammar(rules, Lexicon(entries), start)
+def _write_rules(grammar: Grammar, symbol: str, shares: Shares) -> None:
+    for children, p in shares.items():
+        if p and _is_word(children):
+            grammar.lexicon.entries.setdefault(children[0][1:-1], {})[symbol] = p
+        elif p:
+            grammar.rules[Rule(symbol, children)] = p
 
 
 def _sample(by_parent: dict[str, Shares], start: str, random: Random) -> str:

@@ -1,4 +1,7 @@
-"""Which move leads to the gold tree (Goldberg and Nivre 2012). `gold[word]` is its true head."""
+"""Which move leads to the gold tree (Goldberg and Nivre 2012).
+
+`gold[word]` is a word's true head. The root's is NOBODY.
+"""
 
 from cky_course.dependency.stacks import NOBODY, Stack, height, holds, peek
 from cky_course.dependency.transitions import LEFT, REDUCE, RIGHT, SHIFT, State
@@ -11,8 +14,8 @@ def static_oracle(state: State, gold: list[int]) -> int:
         return LEFT
     if gold[front] == top:
         return RIGHT
-    if state.heads[top] != NOBODY:
-        for earlier in range(top):
+    if state.heads[top] != NOBODY:  # so that REDUCE is legal, even where gold arcs cross
+        for earlier in range(top):  # popped words too, as the lesson's rule has it
             if gold[front] == earlier or gold[earlier] == front:  # the top is in the way
                 return REDUCE
     return SHIFT
@@ -26,7 +29,7 @@ def cost(state: State, move: int, gold: list[int]) -> int:
     """
     stack, buffer = state.stack, state.buffer
     top, front = peek(stack), peek(buffer)
-    if move == LEFT:  # the top leaves, and its true head may have been further on
+    if move == LEFT:  # the top leaves, and loses its true head if that is later in the buffer
         loses_head = gold[top] != front and holds(buffer, gold[top])
         return int(loses_head) + waiting_for(top, buffer, state, gold)
     if move == REDUCE:  # the top leaves, and already has a head

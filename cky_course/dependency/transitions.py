@@ -1,7 +1,9 @@
-"""The arc-eager transition system (Nivre 2003). The trained parser compiles it as it stands.
+"""The arc-eager transition system (Nivre 2003).
 
 A word is its position in the sentence, from 1. The *top* is the last word put on the stack, and the
 *front* is the next word of the buffer. Either is NOBODY if there is none.
+
+Numba compiles these same functions for the trained parser, so a `Stack` has a fixed size.
 """
 
 from typing import NamedTuple
@@ -21,12 +23,16 @@ class State(NamedTuple):
 
 def first_state(n_words: int) -> State:
     """The root is on the stack, every word is in the buffer, and there are no arcs."""
-    room = n_words + 1
+    room = n_words + 1  # for the words and the root
     last_to_first = list(range(n_words, 0, -1))
     return State(new_stack([ROOT], room), new_stack(last_to_first, room), [NOBODY] * room)
 
 
 def is_legal(state: State, move: int) -> bool:
+    """From `first_state`, RIGHT and SHIFT are legal until the buffer is empty.
+
+    Their other tests are for the trained parser, which keeps the root at the end of the buffer.
+    """
     top, front = peek(state.stack), peek(state.buffer)
     if move == LEFT:
         return front != NOBODY and needs_head(state, top)
@@ -34,7 +40,7 @@ def is_legal(state: State, move: int) -> bool:
         return top != NOBODY and needs_head(state, front)
     if move == REDUCE:
         return top != NOBODY and state.heads[top] != NOBODY
-    return front not in (NOBODY, ROOT)  # SHIFT. The trained parser keeps the root in the buffer
+    return front not in (NOBODY, ROOT)  # SHIFT
 
 
 def needs_head(state: State, word: int) -> bool:

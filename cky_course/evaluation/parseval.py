@@ -1,7 +1,7 @@
 """PARSEVAL: the precision and recall of a parser's brackets.
 
-A bracket is a constituent's (label, start, end). `match` finds the correct brackets of one parse.
-Summed over the sentences, precision is correct / predicted, and recall is correct / gold.
+A bracket is a phrase's (label, start, end). `match` finds the matched brackets of one parse. Summed
+over the sentences, precision is matched / predicted, and recall is matched / gold.
 """
 
 from collections import Counter
@@ -20,7 +20,7 @@ from cky_course.trees.tree import Tree
 def match(
     gold: list[Bracket], predicted: list[Bracket], conventions: Conventions
 ) -> tuple[list[Bracket], list[Bracket]]:
-    """The gold brackets that were found, and the predicted brackets that are wrong.
+    """The gold brackets that are matched, and the predicted brackets that are wrong.
 
     Two brackets match if they have the same span and, in a labelled score, the same label.
     """
@@ -56,22 +56,27 @@ class Row(NamedTuple):
 
 
 def count(
-    gold: FlatTree, test: FlatTree, conventions: Conventions
+    gold: FlatTree, parse: FlatTree, conventions: Conventions
 ) -> tuple[Row, list[Bracket], list[Bracket]]:
-    """The counts for two trees over the same words, and what `match` gave."""
-    wanted, found = spans(gold, conventions), spans(test, conventions)
-    matched, wrong = match(wanted, found, conventions)
+    """The counts for two trees over the same words, and what `match` gave.
+
+    A FlatTree is a tree's words, tags and brackets. `spans` gives the brackets that count.
+    """
+    wanted, predicted = spans(gold, conventions), spans(parse, conventions)
+    matched, wrong = match(wanted, predicted, conventions)
+    # A matched bracket is in the gold tree, so it crosses nothing there.
     crossing = sum(crosses(start, end, wanted) for _, start, end in wrong)
-    right_tags = len(gold.tags)
-    if gold.tags != test.tags:
-        right_tags = sum(map(conventions.same_label, gold.tags, test.tags))
-    row = Row(len(matched), len(wanted), len(found), crossing, len(gold.words), right_tags, True)
-    return row, matched, wrong
+    if gold.tags == parse.tags:  # a shortcut, as is usual with gold tags
+        right_tags = len(gold.tags)
+    else:
+        right_tags = sum(map(conventions.same_label, gold.tags, parse.tags))
+    counts = len(matched), len(wanted), len(predicted), crossing, len(gold.words), right_tags
+    return Row(*counts, parsed=True), matched, wrong
 
 
 @dataclass(frozen=True, repr=False)
 class Score(Tally, Drawn):
-    """Counts summed over sentences."""
+    """Counts summed over sentences. `Tally` gives precision, recall and F1; `Drawn`, a picture."""
 
     rows: tuple[Row, ...]
     conventions: str
@@ -102,6 +107,7 @@ class Score(Tally, Drawn):
 
     @property
     def exact(self) -> int:
+        """How many parses have just the gold brackets. `exact_match` is the percentage."""
         return sum(row.parsed and row.matched == row.gold == row.predicted for row in self.rows)
 
     @property
@@ -118,7 +124,7 @@ class Score(Tally, Drawn):
         return self.total("crossing") / max(self.total("parsed"), 1)
 
     def crossing_at_most(self, most: int) -> float:
-        """The percentage of sentences that have a parse with so few crossing brackets."""
+        """The percentage of sentences whose parse has at most `most` crossing brackets."""
         return percent(sum(r.parsed and r.crossing <= most for r in self.rows), self.sentences)
 
     def __repr__(self) -> str:
@@ -136,29 +142,31 @@ def parseval(
 ) -> Score:
     """Score each predicted tree against its gold tree, if that has at most `max_length` words.
 
-    A missing parse (None), or one of other words, finds none of the gold brackets.
+    Longer sentences are left out, unless `max_length` is None. A missing parse (None), or one whose
+    words differ from the gold tree's, matches no bracket.
 
     >>> gold = trees_from_string("(S (NP (N cats)) (VP (V eat) (NP (N fish))))")
     >>> parseval(gold, trees_from_string("(S (NP (N cats)) (V eat) (N fish))"))
     <Score: P 100.0, R 50.0, F1 66.7, ...>
     """
-    rules = conventions_for(conventions)
-    rules = rules if labelled else replace(rules, labelled=False)
-    aligned = (align(*pair, rules) for pair in flat_pairs(gold, predicted, max_length, rules))
-    return score_aligned(aligned, max_length, rules)
+    chosen = conventions_for(conventions)
+    chosen = chosen if labelled else replace(chosen, labelled=False)
+    pairs = flat_pairs(gold, predicted, max_length, chosen)
+    # `align` takes the same unscored words, such as punctuation, out of both trees.
+    return score_aligned((align(*pair, chosen) for pair in pairs), max_length, chosen)
 
 
 def score_aligned(pairs: Iterable[Pair], max_length: int | None, conventions: Conventions) -> Score:
     """A row for each sentence, and a tally for each label."""
     rows = []
     in_gold, right, wrong = Counter[str](), Counter[str](), Counter[str]()
-    for gold, test in pairs:
+    for gold, parse in pairs:
         brackets = spans(gold, conventions)
         in_gold.update([label for label, _, _ in brackets])
-        if test is None:
+        if parse is None:
             rows.append(Row(gold=len(brackets), words=len(gold.words)))
         else:
-            row, matched, unmatched = count(gold, test, conventions)
+            row, matched, unmatched = count(gold, parse, conventions)
             rows.append(row)
             right.update([label for label, _, _ in matched])
             wrong.update([label for label, _, _ in unmatched])

@@ -4,7 +4,8 @@
 2. Split long rules, `A => B C D`.
 3. Remove unit rules, `A => B`.
 
-Words need no step: a Grammar keeps them in its lexicon, each under a tag.
+Words need no step: a Grammar keeps them in its lexicon, each under a tag. Rules are typed with
+`->`, and print with `=>`.
 """
 
 import math
@@ -37,23 +38,28 @@ def to_cnf(grammar: Grammar, strict: bool = False) -> Grammar:
 
 
 def remove_empty_rules(grammar: Grammar) -> Grammar:
-    r"""Copy each rule for every choice of its children that have words. Here A is empty at 0.25:
+    r"""Copy each rule for every way of leaving out children that can be empty.
+
+    Here A is empty with probability 0.25:
 
     >>> grammar = grammar_from_string("S -> A B [1] \n A -> 'a' [.75] | [.25] \n B -> 'b' [1]")
     >>> {str(rule): p for rule, p in remove_empty_rules(grammar).rules.items()}
     {'S => A B': 0.75, 'S => B': 0.25}
 
-    The rules above A now pay for its having words, so its own are scaled up: 'a' gets 1. Trees that
-    differ only in their empty phrases become one tree, with the sum of their probabilities.
+    S => A B now includes the chance of 0.75 that A is not empty. So as not to count that twice,
+    A's own rules are divided by 0.75, and 'a' gets 1. Trees that differ only in their empty phrases
+    become one tree, with the sum of their probabilities.
     """
-    if all(children for _, children in grammar.rules):
+    if all(children for _, children in grammar.rules):  # no rule is empty
         return grammar
     empty = empty_probabilities(grammar)
     copies = [copy for rule, p in grammar.rules.items() for copy in _copies(rule, p, empty)]
-    # No rule is above the root to pay for it, so the root is a new symbol that is not scaled up.
+    # If the start symbol S can be empty, dividing its rules would inflate every sentence. So a new
+    # start symbol, S^<start>, gets them undivided.
     root = grammar.start + annotation(["start"]) if empty[grammar.start] else grammar.start
 
     def scaled_up(symbol: str, p: float) -> Parents:
+        # A symbol that is always empty is dropped.
         parents = [(symbol, p / (1 - empty[symbol]))] if empty[symbol] < 1 else []
         if symbol == grammar.start and symbol != root:
             parents.append((root, p))
@@ -63,11 +69,12 @@ def remove_empty_rules(grammar: Grammar) -> Grammar:
 
 
 def empty_probabilities(grammar: Grammar) -> dict[str, float]:
-    """The probability that each symbol has no words: that of its rules whose children have none.
+    """The probability that each symbol is empty.
 
-    That is circular, so we start from 0 and apply it until nothing changes.
+    It is the sum, over the symbol's rules, of P(rule) times P(every child is empty). That is
+    circular, so we start from 0 and apply it until nothing changes.
     """
-    if overweight := grammar.overweight():
+    if overweight := grammar.overweight():  # some symbol's rules add up to more than 1
         raise InputError(f"empty rules need true probabilities, but {overweight}")
     empty = dict.fromkeys(grammar.symbols, 0.0)
     for _ in range(10_000):
@@ -104,13 +111,13 @@ def split_long_rules(grammar: Grammar) -> Grammar:
     """
     if all(len(children) <= 2 for _, children in grammar.rules):
         return grammar
-    taken, helpers = grammar.symbols, {}
+    taken, helpers = set(grammar.symbols), {}
     rules: dict[Rule, float] = {}
     counts: dict[Rule, float] = defaultdict(float)
 
     def helper_for(parent: str, rest: tuple[str, ...]) -> str:
         if (parent, rest) not in helpers:
-            name = f"{parent}{REST}{'-'.join(rest)}>"
+            name = f"{parent}{REST}{'-'.join(rest)}>"  # such as S|<A-A>
             while name in taken:  # A-B, C and A, B-C are spelled alike
                 name += "'"
             taken.add(name)
@@ -139,11 +146,12 @@ def remove_unit_rules(grammar: Grammar) -> Grammar:
     >>> {str(rule): p for rule, p in remove_unit_rules(grammar).rules.items()}
     {'B => S S': 0.5, 'S => S S': 0.25}
     """
-    chains = unit_chains(grammar.rules, TOTAL)  # [B][A]: the log of the lesson's chains(A, B)
+    # chains[B][A] is the log of the total probability of all chains from A down to B.
+    chains = unit_chains(grammar.rules, TOTAL)
 
     def with_those_above(symbol: str, p: float) -> Parents:
         above = [(top, p * math.exp(logprob)) for top, logprob in chains.get(symbol, {}).items()]
-        return [(symbol, p), *above]
+        return [(symbol, p), *above]  # the first is for the chain of no rules
 
     others = [(rule, p) for rule, p in grammar.rules.items() if len(rule.children) > 1]
     return _with_parents(with_those_above, others, grammar.lexicon, grammar.start)

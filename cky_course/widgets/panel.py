@@ -102,7 +102,7 @@ def row(*controls: ipywidgets.Widget) -> ipywidgets.HBox:
     return ipywidgets.HBox(controls, layout={"flex_flow": "row wrap"})
 
 
-def text_box(text: str, description: str, width: str) -> ipywidgets.Text:
+def text_box(text: str, description: str, width: str = "20em") -> ipywidgets.Text:
     """A box whose value changes on Enter, not on every key."""
     layout = {"width": width}
     return ipywidgets.Text(text, description=description, continuous_update=False, layout=layout)

@@ -14,6 +14,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, BinaryIO
 
+from cky_grader.quick_start import import_nltk_without
+
 REWIND = 42  # the exit status that asks for a clean copy of this process
 
 
@@ -76,7 +78,9 @@ class Shell:
 
 def main() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    _import_nltk_quickly()
+    import_nltk_without("numpy", "scipy", "sklearn")
+    gc.freeze()
+    gc.set_threshold(100_000)  # a chart is many small objects with no cycles
     from cky_course.grading import cases, ingredients  # noqa: F401  (once, for every copy)
 
     for stream in range(3):  # printing is harmless, and `input()` fails at once
@@ -126,17 +130,3 @@ def _module(name: str, **contents: Any) -> ModuleType:
 
 def _nothing(*arguments: Any, **options: Any) -> None:
     pass
-
-
-def _import_nltk_quickly() -> None:
-    """NLTK does without these if they are missing, and then loads five times as fast."""
-    optional = ("numpy", "scipy", "sklearn")
-    gc.disable()
-    sys.modules.update(dict.fromkeys(optional))  # type: ignore[arg-type]
-    import nltk  # noqa: F401
-
-    for name in optional:
-        del sys.modules[name]
-    gc.freeze()
-    gc.set_threshold(100_000)  # a chart is many small objects with no cycles
-    gc.enable()

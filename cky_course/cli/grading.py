@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cky_course.cli.arguments import Commands, Options, at_least, command
 from cky_course.files import InputError
+from cky_grader.quick_start import import_nltk_without
 
 JOBS = min(4, os.cpu_count() or 1)  # each notebook may take a good deal of memory
 
@@ -57,6 +58,7 @@ def release(options: Options) -> None:
 
 def grade(options: Options) -> None:
     """Grade a class. Run it again to resume, or to merge your marks into the totals."""
+    import_nltk_without("scipy", "sklearn")
     from cky_grader.classroom.grade import grade_class
 
     folders = options.submissions, options.output, options.solutions

@@ -9,7 +9,7 @@ from cky_course.cky.base import Parse, Parser
 from cky_course.files import InputError
 from cky_course.trees.normalise import normalise
 from cky_course.trees.read import rooted
-from cky_course.trees.tree import ROOT, Tree, fold, is_tag, new_tree, tagged_words
+from cky_course.trees.tree import ROOT, Tree, each_tree, fold, is_tag, new_tree, tagged_words
 from cky_course.trees.write import one_line
 
 
@@ -27,7 +27,7 @@ class BaselineParser(Parser):
         self._tags: dict[str, Counter[str]] = defaultdict(Counter)
         self._labels: dict[int, Counter[str]] = defaultdict(Counter)
         self._trees: dict[tuple[str, ...], list[Tree]] = defaultdict(list)
-        for tree in filter(len, (normalise(rooted(tree)) for tree in trees)):
+        for tree in filter(len, (normalise(rooted(tree)) for tree in each_tree(trees))):
             pairs = tagged_words(tree)
             for word, tag in pairs:
                 self._tags[word][tag] += 1

@@ -10,7 +10,7 @@ from cky_course.evaluation.conventions import Conventions
 from cky_course.evaluation.tally import in_step
 from cky_course.trees.normalise import TRACE, normalise
 from cky_course.trees.read import rooted
-from cky_course.trees.tree import Tree, is_tag
+from cky_course.trees.tree import Tree, each_tree, is_tag
 
 Bracket = tuple[str, int, int]  # label, first word, one past the last word
 
@@ -56,6 +56,7 @@ def flat_pairs(
     conventions: Conventions,
 ) -> Iterator[Pair]:
     """Each gold tree of at most `max_length` words, and its parse."""
+    gold, predicted = each_tree(gold), each_tree(predicted, or_none=True)
     # Flattened as they are read, a large file's trees are never all in memory.
     flat = (None if tree is None else flatten(tree, conventions) for tree in predicted)
     for wanted, found in in_step((flatten(tree, conventions) for tree in gold), flat):

@@ -11,7 +11,7 @@ from cky_course.files import InputError
 from cky_course.progress import progress
 from cky_course.trees.normalise import normalise
 from cky_course.trees.read import rooted
-from cky_course.trees.tree import Tree, words_of
+from cky_course.trees.tree import Tree, each_tree, words_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,7 +36,7 @@ def evaluate(parser: Parser, trees: Iterable[Tree], max_length: int | None = 20)
     >>> evaluate(BaselineParser(toy.train), toy.test)
     <Evaluation: P ..., R ..., F1 ...>
     """
-    gold = [normalise(rooted(tree)) for tree in trees]
+    gold = [normalise(rooted(tree)) for tree in each_tree(trees)]
     gold = [tree for tree in gold if tree and len(words_of(tree)) <= (max_length or float("inf"))]
     if not gold:
         limit = f" of at most {max_length} tokens" if max_length else ""

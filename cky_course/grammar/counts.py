@@ -8,7 +8,7 @@ from cky_course.files import InputError
 from cky_course.grammar.lexicon import Lexicon, TagTable
 from cky_course.grammar.pcfg import Grammar, Rule, relative_frequencies
 from cky_course.trees.read import MAX_DEPTH
-from cky_course.trees.tree import ROOT, Tree, is_tag, subtrees
+from cky_course.trees.tree import ROOT, Tree, each_tree, is_tag, subtrees
 
 T = TypeVar("T")
 Tokens = Counter[tuple[str, str, bool]]  # (word, tag, is it the first word?) -> count
@@ -19,7 +19,7 @@ class Counts:
         self.tokens: Tokens = Counter()
         self.start = ROOT
         self._rules: Counter[tuple[str, ...]] = Counter()
-        for tree in trees:
+        for tree in each_tree(trees):
             self.add(tree)
 
     def add(self, tree: Tree) -> None:

@@ -14,7 +14,7 @@ from cky_course.trees.binarise import binarise
 from cky_course.trees.marks import MARKS, add_marks
 from cky_course.trees.normalise import normalise
 from cky_course.trees.read import rooted
-from cky_course.trees.tree import Tree
+from cky_course.trees.tree import Tree, each_tree
 
 SMOOTHINGS = ("none", "additive", "interpolated")
 CHOICES = {
@@ -76,7 +76,8 @@ def learn_grammar(trees: Iterable[Tree], recipe: str = "pcfg", **changes: Any) -
     if recipe not in RECIPES:
         raise InputError(f"the recipe must be one of {', '.join(RECIPES)}")
     chosen = replace(RECIPES[recipe], **changes)
-    return chosen.estimate(Counts(chosen.annotate(normalise(rooted(tree))) for tree in trees))
+    normalised = (normalise(rooted(tree)) for tree in each_tree(trees))
+    return chosen.estimate(Counts(map(chosen.annotate, normalised)))
 
 
 def estimate_grammar(trees: Iterable[Tree], smooth: bool = True) -> Grammar:

@@ -13,7 +13,7 @@ from cky_course.parallel import in_batches
 from cky_course.progress import progress
 from cky_course.trees.normalise import normalise
 from cky_course.trees.read import rooted
-from cky_course.trees.tree import Tree
+from cky_course.trees.tree import Tree, each_tree
 from cky_course.trees.treebank import hold_out
 
 BARE = Recipe(vertical=1, horizontal=0)  # EM is to find all the context by itself
@@ -52,7 +52,8 @@ def train_latent_parser(
 
 def skeleton_for(trees: Iterable[Tree]) -> tuple[Skeleton, list[Tree]]:
     """The plain grammar, and the trees as it builds them."""
-    binarised = [BARE.annotate(t) for t in (normalise(rooted(tree)) for tree in trees) if t]
+    normalised = (normalise(rooted(tree)) for tree in each_tree(trees))
+    binarised = [BARE.annotate(tree) for tree in normalised if tree]
     plain = BARE.estimate(Counts(binarised))
     return Skeleton(plain.counts, plain.lexicon.counts), binarised
 

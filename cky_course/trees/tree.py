@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from cky_course.files import InputError
+
 if TYPE_CHECKING:
     from nltk import Tree as Tree
 else:  # a name for annotations, since importing NLTK takes seconds
@@ -53,6 +55,28 @@ class _LabelledList(list[Any]):
 
     def label(self) -> str:
         return self._label
+
+
+def one_or_many(trees: Any) -> Iterable[Any]:
+    """A lone tree in a list. Looping over the tree itself would take its children for trees."""
+    is_many = isinstance(trees, Iterable) and not isinstance(trees, str)
+    return trees if is_many and not hasattr(trees, "label") else [trees]
+
+
+def each_tree(trees: Tree | Iterable[Tree], or_none: bool = False) -> Iterator[Tree]:
+    """For every function that wants many trees: it gets trees, or the user gets an error."""
+    return (tree if tree is None and or_none else checked(tree) for tree in one_or_many(trees))
+
+
+def checked(tree: Any) -> Tree:
+    """The tree, if it is one. If not, the error says how to get one."""
+    if isinstance(tree, list) and hasattr(tree, "label"):
+        return tree
+    if isinstance(tree, str):
+        advice = ": read it with trees_from_string or read_trees"
+    else:
+        advice = next((f": give its .{x}" for x in ("train", "tree") if hasattr(tree, x)), "")
+    raise InputError(f"a tree is needed here, not {type(tree).__name__}{advice}")
 
 
 def is_tag(node: Tree) -> bool:

@@ -8,7 +8,7 @@ from cky_course.corpora.splits import treebank_texts
 from cky_course.files import PathLike
 from cky_course.trees.normalise import normalise
 from cky_course.trees.read import building_trees, scan_trees
-from cky_course.trees.tree import Tree
+from cky_course.trees.tree import Tree, one_or_many
 
 T = TypeVar("T")  # a phrase-structure tree, or a dependency tree
 BLOCK, FOLDS = 20, 5
@@ -54,6 +54,7 @@ def hold_out(trees: Sequence[Tree]) -> tuple[list[Tree], list[Tree]]:
     >>> [len(part) for part in hold_out(load_treebank("sample").train[:100])]
     [80, 20]
     """
+    trees = [*one_or_many(trees)]
     block = min(BLOCK, len(trees) // FOLDS) or 1
     folds = [(number // block % FOLDS + 1, tree) for number, tree in enumerate(trees)]
     return [t for fold, t in folds if fold < FOLDS], [t for fold, t in folds if fold == FOLDS]

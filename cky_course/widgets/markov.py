@@ -9,7 +9,7 @@ from cky_course.files import InputError
 from cky_course.grammar.learn import estimate_grammar
 from cky_course.trees.binarise import binarise
 from cky_course.trees.read import trees_from_string
-from cky_course.trees.tree import Tree, words_of
+from cky_course.trees.tree import Tree, each_tree, words_of
 from cky_course.widgets.panel import Panel
 
 EXAMPLE = "(S (NP (D the) (A big) (A old) (A grey) (N cat)) (VP (V purrs)))"
@@ -24,7 +24,7 @@ class MarkovWidget(Panel):
     """
 
     def __init__(self, tree: str = EXAMPLE, treebank: Iterable[Tree] = ()) -> None:
-        self.treebank = list(treebank)
+        self.treebank = list(each_tree(treebank))
         self.sizes: dict[tuple[int, int | None], str] = {}
         self.text = ipywidgets.Textarea(tree, description="Tree", rows=2, layout={"width": "95%"})
         self.vertical = ipywidgets.IntSlider(1, min=1, max=3, description="Vertical")

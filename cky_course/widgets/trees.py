@@ -13,7 +13,7 @@ from cky_course.files import InputError
 from cky_course.grading.calling import attempt
 from cky_course.trees.normalise import normalise
 from cky_course.trees.read import trees_from_string
-from cky_course.trees.tree import Tree, fold, new_tree, subtrees, words_of
+from cky_course.trees.tree import Tree, each_tree, fold, new_tree, subtrees, words_of
 from cky_course.trees.treebank import load_treebank
 from cky_course.trees.write import indented, one_line
 from cky_course.widgets.panel import Panel, row
@@ -41,7 +41,7 @@ class TreebankBrowser(Panel):
         self.normalise, self.indent, self.sentence = normalise, indent, sentence
         trees = load_treebank("sample", raw=True).train if trees is None else trees
         # Shortest first, so that the first match is the plainest example.
-        self.lines = sorted(map(one_line, trees), key=len)
+        self.lines = sorted(map(one_line, each_tree(trees)), key=len)
         self.find = ipywidgets.Text(find, description="Find", placeholder="a word or a label")
         self.number = ipywidgets.BoundedIntText(1, min=1, description="Tree")
         self.number.layout.width = "160px"

@@ -53,6 +53,7 @@ from .trees.marks import add_marks as add_marks
 from .trees.normalise import normalise as normalise
 from .trees.read import read_trees as read_trees
 from .trees.read import trees_from_string as trees_from_string
+from .trees.tokenise import split_sentences as split_sentences
 from .trees.tokenise import tokenise as tokenise
 from .trees.treebank import hold_out as hold_out
 from .trees.treebank import load_treebank as load_treebank

@@ -4,16 +4,16 @@ import logging
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cky_course.files import InputError
-from cky_course.trees.tokenise import escape_brackets, tokenise
+from cky_course.trees.tokenise import escape_brackets, many_sentences, tokenise, words_in
 from cky_course.trees.tree import ROOT, Tree, new_tree
 
 MAX_WORDS = 500
 UNPARSED = "X"
 
-Sentence = str | Sequence[str]
+Sentence = Any  # a string, a list of words, or whatever else `words_in` takes
 log = logging.getLogger("cky_course")
 
 
@@ -32,8 +32,10 @@ class NoParse(InputError):
 
 
 def as_words(sentence: Sentence) -> list[str]:
-    """A string is tokenised; a list is taken to be tokens already."""
-    return tokenise(sentence) if isinstance(sentence, str) else [*map(escape_brackets, sentence)]
+    """The words as a treebank spells them. Only a string is tokenised."""
+    if isinstance(sentence, str):
+        return tokenise(sentence)
+    return [escape_brackets(word) for word in words_in(sentence)]
 
 
 def length_problem(words: Sequence[str]) -> str:
@@ -51,7 +53,9 @@ class Parser(ABC):
     def likeliest_tag(self, word: str, position: int) -> str: ...
 
     def best_of_each(self, sentences: Iterable[Sentence]) -> list[Parse]:
-        tokenised = [as_words(sentence) for sentence in sentences]
+        return self._best_of_each([as_words(sentence) for sentence in many_sentences(sentences)])
+
+    def _best_of_each(self, tokenised: list[list[str]]) -> list[Parse]:
         parses = self._search([words for words in tokenised if not length_problem(words)])
         return [
             self._flat(words, problem) if (problem := length_problem(words)) else next(parses)
@@ -60,7 +64,7 @@ class Parser(ABC):
 
     def best(self, sentence: Sentence) -> Parse:
         """The best tree and its log-probability, or a flat tree, -inf and the reason."""
-        return self.best_of_each([sentence])[0]
+        return self._best_of_each([as_words(sentence)])[0]
 
     def _flat(self, words: list[str], failure: str) -> Parse:
         tags = [new_tree(self.likeliest_tag(word, i), [word]) for i, word in enumerate(words)]
@@ -76,4 +80,4 @@ class Parser(ABC):
         return iter([self.parse_one(sentence)])
 
     def parse_sents(self, sentences: Iterable[Sentence]) -> Iterator[Iterator[Tree]]:
-        return map(self.parse, sentences)
+        return map(self.parse, many_sentences(sentences))

@@ -44,10 +44,11 @@ class CKYParser(Parser):
     def n_best(self, sentence: Sentence, n: int) -> list[Parse]:
         """Up to n different trees, best first. As with `best`, no parse gives one flat tree."""
         check_n(n)
-        best = self.best(sentence)
+        words = as_words(sentence)
+        best = self.best(words)
         if best.failure or n == 1:
             return [best]
-        trees = self.chart(sentence).trees()
+        trees = self.chart(words).trees()
         return [Parse(tree, logprob) for tree, logprob in islice(trees, n)]
 
     def sentence_logprob(self, sentence: Sentence) -> float:

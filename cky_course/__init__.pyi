@@ -49,6 +49,7 @@ from .relations.pairs import score_pairs as score_pairs
 from .relations.sentences import read_sentences as read_sentences
 from .trees.binarise import binarise as binarise
 from .trees.binarise import unbinarise as unbinarise
+from .trees.heads import read_head_rules as read_head_rules
 from .trees.marks import add_marks as add_marks
 from .trees.normalise import normalise as normalise
 from .trees.read import read_trees as read_trees

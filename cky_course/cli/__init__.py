@@ -10,11 +10,33 @@ import io
 import os
 import sys
 
-from cky_course.cli import brackets, check, conll, course, dep, grading, grammars, relations, trees
+from cky_course.cli import (
+    brackets,
+    check,
+    conll,
+    course,
+    dep,
+    experiment,
+    grading,
+    grammars,
+    relations,
+    trees,
+)
 from cky_course.cli.arguments import AnyOrderParser
 from cky_course.files import InputError
 
-COMMAND_GROUPS = (course, grammars, trees, brackets, conll, dep, relations, check, grading)
+COMMAND_GROUPS = (
+    course,
+    experiment,
+    grammars,
+    trees,
+    brackets,
+    conll,
+    dep,
+    relations,
+    check,
+    grading,
+)
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -27,6 +27,8 @@ def declare(commands: Commands) -> None:
     scorer.add_argument("-p", "--conventions", default="course", metavar="NAME", help=about)
     about = "score only sentences of at most N tokens (default: all)"
     scorer.add_argument("--max-length", type=at_least(1), metavar="N", help=about)
+    about = "the treebank's own punctuation tags, as in 'fc fp' (default: Penn's)"
+    scorer.add_argument("--punctuation", metavar="TAGS", help=about)
     scorer.add_argument("--by-label", action="store_true", help="add a row for each label")
     about = "of replacing a label, for leaf-ancestor (default: cost2)"
     scorer.add_argument(
@@ -80,6 +82,8 @@ def score(options: Options) -> None:
     from cky_course.evaluation.conventions import conventions_for
 
     conventions = conventions_for(options.conventions, options.encoding)
+    if options.punctuation is not None:
+        conventions = conventions.with_punctuation(options.punctuation)
     gold, test = (
         stream_trees([path], options.encoding, need_tags=not conventions.tags_scored)
         for path in (options.gold, options.test)

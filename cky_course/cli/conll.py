@@ -63,7 +63,9 @@ def declare(commands: Commands) -> None:
     add("-r", "--range", default="1-", help="sentence numbers, such as 1,4-6,9- (default: all)")
     add("-s", "--shape", choices=("h", "l"), default="h", help="hierarchical (default) or linear")
 
-    add_inputs(command(group, "from-trees", from_trees), "TREES")
+    parser = command(group, "from-trees", from_trees)
+    add_inputs(parser, "TREES")
+    parser.add_argument("--heads", metavar="FILE", help="head rules for labels other than Penn's")
 
 
 def _converter(
@@ -188,8 +190,11 @@ def dot(options: Options) -> None:
 def from_trees(options: Options) -> None:
     """Convert Penn-style trees to CoNLL-X by head rules."""
     from cky_course.dependency.from_trees import to_dependencies
+    from cky_course.trees.heads import ENGLISH, read_head_rules
 
-    trees = [*map(to_dependencies, stream_trees(options.inputs, options.encoding))]
+    heads = read_head_rules(options.heads, options.encoding) if options.heads else ENGLISH
+    phrases = stream_trees(options.inputs, options.encoding)
+    trees = [to_dependencies(tree, heads) for tree in phrases]
     for number, tree in enumerate(trees, 1):
         if not tree:
             print(f"Tree {number} has no words, and is left out.", file=sys.stderr)

@@ -1,23 +1,10 @@
-"""Commands for getting started: `lab`, `demo`, `data` and `experiment`."""
+"""Commands for getting started: `lab`, `demo` and `data`."""
 
 import sys
-import time
 from pathlib import Path
 
-import cky_course
-from cky_course.cky.base import Parser
-from cky_course.cli.arguments import (
-    Commands,
-    Options,
-    add_encoding,
-    at_least,
-    command,
-    subcommands,
-)
-from cky_course.cli.grammars import add_recipe, training_choices
-from cky_course.files import InputError, check_folder_of, write_text
-from cky_course.trees.tree import without_nltk
-from cky_course.trees.write import one_line
+from cky_course.cli.arguments import Commands, Options, command, subcommands
+from cky_course.files import TREE_SUFFIXES, InputError
 
 DEMO_SENTENCE = "She watched the old sailor with a telescope."
 
@@ -37,16 +24,6 @@ def declare(commands: Commands) -> None:
     parser = command(data, "trees", data_trees)
     parser.add_argument("name", metavar="NAME")
     parser.add_argument("part", choices=["train", "dev", "test"])
-
-    parser = command(commands, "experiment", experiment)
-    add = parser.add_argument
-    add("--data", required=True, metavar="NAME", help="a treebank from `data list`")
-    add("--path", metavar="DIR", help="read its files from here")
-    add("--parser", choices=["baseline", "pcfg", "annotated", "latent"], default="pcfg")
-    add("--max-length", type=at_least(0), default=20, metavar="N", help="default: 20; 0 for any")
-    add("--output", metavar="FILE", help="gets one parse a line")
-    add_encoding(parser)
-    add_recipe(parser)
 
 
 def lab(options: Options) -> None:
@@ -101,40 +78,12 @@ def data_fetch(options: Options) -> None:
 
 def data_trees(options: Options) -> None:
     """Print one part of a treebank, as it stands in its files."""
+    from cky_course.corpora.cache import CORPORA, corpus_name
     from cky_course.corpora.splits import treebank_texts
 
-    files = treebank_texts(options.name, None, "utf-8")
+    # The sample has both kinds of tree, and gives the first.
+    suffixes = CORPORA[corpus_name(options.name)].suffixes[:1] or TREE_SUFFIXES
+    _, files = treebank_texts(options.name, None, suffixes, "utf-8")
     if not (texts := [text for part, _, text in files if part == options.part]):
         raise InputError(f"{options.name} has no {options.part} part")
     print(*texts, sep="\n")
-
-
-@without_nltk()
-def experiment(options: Options) -> None:
-    """Train a parser on a treebank, and score it on the test part."""
-    from cky_course import BaselineParser, CKYParser, evaluate, learn_grammar, load_treebank
-
-    choices = training_choices(options, options.parser == "latent")
-    if choices and options.parser == "baseline":
-        print("The baseline has no grammar, so the grammar options do nothing.", file=sys.stderr)
-    if options.output:
-        check_folder_of(options.output)
-    treebank = load_treebank(options.data, options.path, encoding=options.encoding)
-    start = time.perf_counter()
-    parser: Parser
-    if options.parser == "baseline":
-        parser = BaselineParser(treebank.train)
-    elif options.parser == "latent":
-        parser = cky_course.train_latent_parser(treebank.train, **choices)
-    else:
-        parser = CKYParser(learn_grammar(treebank.train, options.parser, **choices))
-    seconds = time.perf_counter() - start
-    print(f"Trained on {len(treebank.train):,} trees in {seconds:.1f} s", file=sys.stderr)
-    result = evaluate(parser, treebank.test, options.max_length)
-    score = result.score
-    print(f"{treebank.name}, {options.parser}: {score.sentences} sentences ({score.conventions})")
-    print(f"P: {score.precision:.2f}  R: {score.recall:.2f}  F1: {score.f1:.2f}", end="  ")
-    print(f"EX: {score.exact_match:.2f}")
-    print(f"Sentences per minute: {result.sentences_per_minute:.0f}")
-    if options.output:
-        write_text(options.output, "".join(one_line(tree) + "\n" for tree in result.predicted))

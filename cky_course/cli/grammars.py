@@ -69,6 +69,7 @@ def add_recipe(parser: argparse.ArgumentParser) -> None:
     add("--horizontal", type=at_least(0), metavar="N", help="siblings that a new symbol names")
     add("--mark-tags", action=switch, help="give tags their parents too")
     add("--head-outward", action=switch, help="binarise round each phrase's head")
+    add("--heads", metavar="FILE", help="head rules for labels other than Penn's")
     add("--marks", type=_names, metavar="A,B", help="such as unary,possessive; or none")
     add("--unknown", choices=["none", "unk", "open", "signatures"], help="treatment of new words")
     add("--lexicon-smoothing", choices=smoothings)
@@ -85,12 +86,15 @@ def add_recipe(parser: argparse.ArgumentParser) -> None:
 def training_choices(options: Options, is_latent: bool) -> dict[str, Any]:
     """The options that were given. One that the parser would ignore is refused."""
     from cky_course.grammar.learn import Recipe
+    from cky_course.trees.heads import read_head_rules
 
     given = {k: v for k, v in vars(options).items() if hasattr(Recipe, k) or k in LATENT_OPTIONS}
     for name in given:
         if (name in LATENT_OPTIONS) != is_latent:
             place = "not" if is_latent else "only"
             raise InputError(f"--{name.replace('_', '-')} is {place} for the latent parser")
+    if "heads" in given:
+        given["heads"] = read_head_rules(given["heads"], options.encoding)
     return given
 
 

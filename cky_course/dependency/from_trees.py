@@ -1,7 +1,8 @@
 """From phrase structure to dependencies: each child's head word depends on its phrase's."""
 
 from cky_course.dependency.tree import MISSING, DependencyTree
-from cky_course.trees.heads import PUNCTUATION, head_index
+from cky_course.files import InputError
+from cky_course.trees.heads import ADVICE, ENGLISH, HeadRules, foreign_phrase, head_index
 from cky_course.trees.normalise import TRACE, category
 from cky_course.trees.read import rooted
 from cky_course.trees.tree import Tree, fold, is_tag
@@ -15,12 +16,14 @@ MODIFIERS = {
 }
 
 
-def to_dependencies(tree: Tree) -> DependencyTree:
+def to_dependencies(tree: Tree, heads: HeadRules = ENGLISH) -> DependencyTree:
     """The projective dependency tree that the head rules give. Traces are left out.
 
     >>> to_dependencies(trees_from_string("(S (NP-SBJ (NNS cats)) (VP (VBP purr)))")[0]).arcs
     [(2, 1, 'SBJ'), (0, 2, 'ROOT')]
     """
+    if phrase := foreign_phrase(tree, heads):
+        raise InputError(f"no head rule fits {phrase}, as ours are for Penn labels. {ADVICE}")
     words: list[str] = []
     tags: list[str] = []
     arcs: dict[int, tuple[int, str]] = {}
@@ -33,29 +36,30 @@ def to_dependencies(tree: Tree) -> DependencyTree:
             words.append(node[0])
             tags.append(parent or MISSING)
             return [(parent, len(words))]
-        _, head = children[head_index(parent, tuple(category(label) for label, _ in children))]
+        categories = tuple(category(label) for label, _ in children)
+        _, head = children[head_index(parent, categories, heads)]
         for label, word in children:
             if word != head:
-                arcs[word] = head, _relation(parent, label)
+                arcs[word] = head, _relation(parent, label, heads.punctuation)
         return [(node.label(), head)]
 
     fold(rooted(tree), attach)
     found = [arcs.get(word, (0, "ROOT")) for word in range(1, len(words) + 1)]
-    heads, labels = tuple(head for head, _ in found), tuple(label for _, label in found)
+    parents, labels = tuple(head for head, _ in found), tuple(label for _, label in found)
     coarse = tuple(tag[:2] if tag[:2] in ("NN", "VB", "JJ", "RB") else tag for tag in tags)
     blank = (MISSING,) * len(words)
     return DependencyTree(
-        tuple(words), blank, coarse, tuple(tags), blank, heads, labels, (blank, blank)
+        tuple(words), blank, coarse, tuple(tags), blank, parents, labels, (blank, blank)
     )
 
 
-def _relation(parent: str, label: str) -> str:
+def _relation(parent: str, label: str, punctuation: frozenset[str]) -> str:
     """The name of the arc to a child that is not its phrase's head."""
     child = category(label)
     functions = [
         part for part in label[len(child) :].replace("=", "-").split("-") if part.isalpha()
     ]
-    if child in PUNCTUATION:
+    if child in punctuation:
         return "P"
     for function in ("SBJ", "PRD"):
         if function in functions:

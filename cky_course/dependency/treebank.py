@@ -1,20 +1,18 @@
-"""The named dependency treebanks."""
+"""Dependency treebanks, named or in a folder of the user's."""
 
-from cky_course.corpora.cache import fetch
-from cky_course.dependency.conll import read_conll
+from cky_course.corpora.splits import treebank_texts
+from cky_course.dependency.conll import SUFFIXES, scan_conll
 from cky_course.dependency.tree import DependencyTree
-from cky_course.files import InputError
-from cky_course.trees.treebank import Treebank
+from cky_course.files import PathLike
+from cky_course.trees.treebank import Treebank, assemble
 
 
-def load_dependencies(name: str) -> Treebank[DependencyTree]:
-    """`ewt`, which is downloaded on first use, or the bundled `sample`.
+def load_dependencies(
+    name: str | None = None, path: PathLike | None = None, *, encoding: str = "utf-8"
+) -> Treebank[DependencyTree]:
+    """`sample`, or `ewt` or `latin` (downloaded on first use), or the CoNLL files in `path`.
 
     >>> load_dependencies("sample").train[0]
     <DependencyTree: ...>
     """
-    if name not in ("ewt", "sample"):
-        raise InputError(f"{name} is not a dependency treebank; choose ewt or sample")
-    folder = fetch(name)
-    parts = (read_conll(*folder.glob(f"*{part}.conllu")) for part in ("train", "dev", "test"))
-    return Treebank(name, *parts)
+    return assemble(*treebank_texts(name, path, SUFFIXES, encoding), scan_conll)

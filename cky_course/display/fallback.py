@@ -12,8 +12,9 @@ from cky_course.trees.treebank import Treebank, load_treebank
 
 BANNER = (
     '<div class="alert alert-warning" role="status"><b>Using the bundled sample, not {name}.</b> '
-    "Everything runs, but the figures below are for a small and easy corpus. For the real ones, "
-    "go online and run this cell again, or run <code>cky-course data fetch {name}</code>.</div>"
+    "It could not be downloaded: {cause}. Everything runs, but the figures below are for a small "
+    "and easy corpus. For the real ones, run this cell again once that has changed, or ask your "
+    "instructor for a mirror.</div>"
 )
 
 
@@ -25,19 +26,23 @@ def treebank_or_sample(name: str, path: PathLike | None = None) -> Treebank:
     """
     try:
         return load_treebank(name, path)
-    except MissingCorpus:
-        display(HTML(BANNER.format(name=escape(name))))
+    except MissingCorpus as error:
+        _show_banner(name, error)
         return load_treebank("sample")
 
 
-def dependencies_or_sample(name: str) -> Treebank[DependencyTree]:
+def dependencies_or_sample(name: str, path: PathLike | None = None) -> Treebank[DependencyTree]:
     """The dependency treebank if it can be had; otherwise the sample, under a banner.
 
     >>> dependencies_or_sample("sample").name
     'sample'
     """
     try:
-        return load_dependencies(name)
-    except MissingCorpus:
-        display(HTML(BANNER.format(name=escape(name))))
+        return load_dependencies(name, path)
+    except MissingCorpus as error:
+        _show_banner(name, error)
         return load_dependencies("sample")
+
+
+def _show_banner(name: str, error: MissingCorpus) -> None:
+    display(HTML(BANNER.format(name=escape(name), cause=escape(error.cause))))

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,18 @@ class Conventions:
 
     def same_word(self, a: str, b: str) -> bool:
         return a == b or (a, b) in self.equal_words
+
+    def with_punctuation(self, tags: Iterable[str]) -> "Conventions":
+        """The same rules for a treebank that has these tags (a list, or spaced) for Penn's five."""
+        own = frozenset(tags.split() if isinstance(tags, str) else tags)
+        if own == PUNCTUATION:
+            return self
+        if not (self.no_width or self.deleted >= PUNCTUATION):
+            raise InputError(f"{self.name}: these conventions set no punctuation apart")
+        name = f"{self.name} with punctuation tags {' '.join(sorted(own)) or '(none)'}"
+        if self.no_width:
+            return replace(self, name=name, no_width=own)
+        return replace(self, name=name, deleted=self.deleted - PUNCTUATION | own)
 
     def describe(self, max_length: int | None) -> str:
         lengths = "any length" if max_length is None else f"at most {max_length} tokens"

@@ -1,17 +1,21 @@
 """Running a parser over test trees, and scoring what it finds."""
 
 import time
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cky_course.cky.base import Parser
 from cky_course.drawn import Drawn
+from cky_course.evaluation.attachment import is_word
+from cky_course.evaluation.conventions import NAMED, PUNCTUATION, Conventions
 from cky_course.evaluation.parseval import Score, parseval
 from cky_course.files import InputError
 from cky_course.progress import progress
+from cky_course.trees.heads import PENN_LABELS
 from cky_course.trees.normalise import normalise
 from cky_course.trees.read import rooted
-from cky_course.trees.tree import Tree, each_tree, words_of
+from cky_course.trees.tree import Tree, each_tree, tagged_words, words_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,14 +33,38 @@ class Evaluation(Drawn):
         return repr(self.score).replace("Score", "Evaluation", 1)
 
 
-def evaluate(parser: Parser, trees: Iterable[Tree], max_length: int | None = 20) -> Evaluation:
+def course_metric(gold: Iterable[Tree], punctuation: Iterable[str] | None = None) -> Conventions:
+    tags = punctuation_tags(gold) if punctuation is None else punctuation
+    return NAMED["course"].with_punctuation(tags)
+
+
+def punctuation_tags(trees: Iterable[Tree]) -> frozenset[str]:
+    """Penn's or, in trees that have none of those, the tags that are mostly on punctuation."""
+    marks, words = Counter[str](), Counter[str]()
+    for tree in trees:
+        for token, tag in tagged_words(tree):
+            if tag in PUNCTUATION:
+                return PUNCTUATION
+            (words if is_word(token) and token not in ("-LRB-", "-RRB-") else marks)[tag] += 1
+    return frozenset(marks - words) - PENN_LABELS or PUNCTUATION
+
+
+def evaluate(
+    parser: Parser,
+    trees: Iterable[Tree],
+    max_length: int | None = 20,
+    punctuation: Iterable[str] | None = None,
+) -> Evaluation:
     """Parse the words of each tree that has at most `max_length`, and score the parses.
+
+    The `punctuation` tags have no width. By default they are found in the trees.
 
     >>> toy = load_treebank("toy")
     >>> evaluate(BaselineParser(toy.train), toy.test)
     <Evaluation: P ..., R ..., F1 ...>
     """
     gold = [normalise(rooted(tree)) for tree in each_tree(trees)]
+    metric = course_metric(gold, punctuation)
     gold = [tree for tree in gold if tree and len(words_of(tree)) <= (max_length or float("inf"))]
     if not gold:
         limit = f" of at most {max_length} tokens" if max_length else ""
@@ -49,4 +77,5 @@ def evaluate(parser: Parser, trees: Iterable[Tree], max_length: int | None = 20)
     for number, parse in enumerate(parses, 1):
         parse.warn_if_flat(f"Sentence {number}")
     predicted = [parse.tree for parse in parses]
-    return Evaluation(gold, predicted, parseval(gold, predicted, max_length or None), seconds)
+    score = parseval(gold, predicted, max_length or None, metric)
+    return Evaluation(gold, predicted, score, seconds)

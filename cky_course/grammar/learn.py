@@ -11,6 +11,7 @@ from cky_course.grammar.lexicon_smoothing import smooth_lexicon
 from cky_course.grammar.pcfg import Grammar, relative_frequencies
 from cky_course.grammar.rule_smoothing import glue_rules, smooth_rules
 from cky_course.trees.binarise import binarise
+from cky_course.trees.heads import ENGLISH, HeadRules
 from cky_course.trees.marks import MARKS, add_marks
 from cky_course.trees.normalise import normalise
 from cky_course.trees.read import rooted
@@ -35,6 +36,7 @@ class Recipe:
     lexicon_smoothing: str = "interpolated"
     rule_smoothing: str = "none"
     glue: bool = False
+    heads: HeadRules = ENGLISH
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
@@ -43,8 +45,9 @@ class Recipe:
 
     def annotate(self, tree: Tree) -> Tree:
         """A normalised tree as it is to be counted."""
-        marked = add_marks(tree, self.marks)
-        return binarise(marked, self.vertical, self.horizontal, self.mark_tags, self.head_outward)
+        marked = add_marks(tree, self.marks, self.heads)
+        orders = self.vertical, self.horizontal
+        return binarise(marked, *orders, self.mark_tags, self.head_outward, self.heads)
 
     def estimate(self, counts: Counts) -> Grammar:
         seen = counts.rules()

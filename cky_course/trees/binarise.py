@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from cky_course.files import InputError
-from cky_course.trees.heads import head_index
+from cky_course.trees.heads import ENGLISH, HeadRules, head_index, warn_if_foreign
 from cky_course.trees.tree import Tree, fold, is_tag, new_tree
 
 MARK = "~<"
@@ -24,6 +24,7 @@ def binarise(
     horizontal: int | None = None,
     mark_tags: bool = False,
     head_outward: bool = False,
+    heads: HeadRules = ENGLISH,
 ) -> Tree:
     """A copy in which no node has more than two children.
 
@@ -36,6 +37,8 @@ def binarise(
     """
     if vertical < 1 or (horizontal or 0) < 0:
         raise InputError("the vertical order must be at least 1, and the horizontal at least 0")
+    if head_outward:
+        warn_if_foreign(tree, heads)
     tag_order = min(vertical, 2) if mark_tags else 1
 
     def factor(node: Tree, children: list[Tree], ancestors: list[Tree]) -> list[Tree]:
@@ -44,7 +47,7 @@ def binarise(
         history = annotation([unmarked(ancestor.label()) for ancestor in nearest])
         if len(children) > 2:
             names = tuple(unmarked(child.label()) for child in node)
-            head = head_index(unmarked(label), names) if head_outward else len(names) - 1
+            head = head_index(unmarked(label), names, heads) if head_outward else len(names) - 1
             order = [*range(head), *range(len(names) - 1, head, -1), head]
             inner = children[head]
             for step in reversed(range(len(order) - 1)):  # from the innermost pair outwards

@@ -1,6 +1,27 @@
 """Which child of a phrase is its head, by rules in the manner of Magerman and Collins."""
 
-from functools import lru_cache
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from itertools import islice
+
+from cky_course.files import InputError, PathLike, display_name, read_text
+from cky_course.trees.normalise import category
+from cky_course.trees.tree import ROOT, Tree, is_tag, subtrees
+
+log = logging.getLogger(__name__)
+OTHERS = "*"  # stands for every phrase that has no rule of its own
+UNPARSED = "X"  # the label of a flat tree
+ADVICE = "Give a file of head rules with --heads, or heads= in Python"
+
+
+@dataclass(frozen=True, eq=False)
+class HeadRules:
+    source: str
+    rules: Mapping[str, str] = field(repr=False)  # by the label of the phrase
+    punctuation: frozenset[str] = field(repr=False)  # tags that are heads only as a last resort
+
 
 VERBS = "VBD VBN MD VBZ VB VBG VBP"
 NOUNS = "NN/NNP/NNPS/NNS/NX/NML/POS/JJR"
@@ -33,18 +54,91 @@ RULES = {
     "WHPP": "< IN TO FW",
 }
 RULES["NX"] = RULES["NML"] = RULES["NP"]
+ENGLISH = HeadRules("the English rules", RULES | {OTHERS: ">"}, PUNCTUATION)
+# The labels of the Penn Treebank: those that the rules name, and those that they have no use for.
+PENN_LABELS = {*RULES, *" ".join(RULES.values()).replace("/", " ").split(), *PUNCTUATION}
+PENN_LABELS |= {"PRP$", "PDT", "UH", "SYM", "#", "ADD", "AFX", "GW", "XX", "INTJ", "X", "-NONE-"}
 
 
 @lru_cache(maxsize=100_000)
-def head_index(parent: str, children: tuple[str, ...]) -> int:
+def head_index(parent: str, children: tuple[str, ...], heads: HeadRules = ENGLISH) -> int:
     """The place of the head among the children. All labels are plain categories."""
-    places = range(len(children))
-    order = places
-    for search in RULES.get(parent, "").split():
-        if search in "<>":
+    rule = heads.rules.get(parent) or heads.rules.get(OTHERS, "")
+    if not rule and len(children) > 1 and parent not in (ROOT, UNPARSED):
+        raise InputError(
+            f"no head rule fits {parent} -> {' '.join(children)}: {heads.source} needs a line "
+            f"for {parent}, or one for all other phrases, such as `{OTHERS} >`"
+        )
+    order = places = range(len(children))
+    for search in rule.split():
+        if search in ("<", ">"):
             order = places if search == ">" else places[::-1]
             continue
         for place in order:
             if children[place] in search.split("/"):
                 return place
-    return next((place for place in order if children[place] not in PUNCTUATION), order[0])
+    return next((place for place in order if children[place] not in heads.punctuation), order[0])
+
+
+def foreign_phrase(tree: Tree, heads: HeadRules) -> str | None:
+    """A phrase that the English rules would have to guess at, in a tree of another tag set.
+
+    One odd label is not enough, as English treebanks have some. The first few tags decide.
+    """
+    if heads is not ENGLISH:
+        return None
+    tags = (category(node.label()) for node in subtrees(tree) if is_tag(node))
+    is_penn = [tag in PENN_LABELS for tag in islice((t for t in tags if t not in PUNCTUATION), 5)]
+    if 2 * sum(is_penn) > len(is_penn):
+        return None
+    for node in subtrees(tree):
+        labels = [category(child.label()) for child in node if not isinstance(child, str)]
+        if len(labels) > 1 and not PENN_LABELS.issuperset(labels):
+            return f"{category(node.label())} -> {' '.join(labels)}"
+    return None
+
+
+def warn_if_foreign(tree: Tree, heads: HeadRules) -> None:
+    """For grammars, which guessed heads make weaker but not wrong."""
+    if foreign_phrase(tree, heads):
+        _warn_once()
+
+
+@cache
+def _warn_once() -> None:
+    log.warning(
+        "No head rule fits labels that are not the Penn Treebank's, so marks and head-outward "
+        "binarisation have to guess at heads. %s.",
+        ADVICE,
+    )
+
+
+def read_head_rules(path: PathLike, encoding: str = "utf-8") -> HeadRules:
+    """A file with a phrase's label and its rule on each line, and perhaps a line of punctuation.
+
+    >>> from pathlib import Path
+    >>> _ = Path("heads.txt").write_text("sn > nc/np sn\\npunctuation fc fp")
+    >>> read_head_rules("heads.txt").rules
+    {'sn': '> nc/np sn'}
+    """
+    source, lines = display_name(path), {}
+    for number, line in enumerate(read_text(path, encoding).split("\n"), 1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        label, *words = line.split()
+        if fault := _fault(label, words) or (label in lines and f"a second line for {label}"):
+            raise InputError(f"{source}, line {number}: {fault}")
+        lines[label] = " ".join(words)
+    punctuation = frozenset(lines.pop("punctuation", "").split())
+    if not lines:
+        raise InputError(f"{source} holds no head rules")
+    return HeadRules(source, lines, punctuation)
+
+
+def _fault(label: str, words: list[str]) -> str | None:
+    if label != "punctuation" and words[:1] not in (["<"], [">"]):
+        return f"{label[:40]!r} needs > or < next, to search from the left or from the right"
+    for name in [label, *" ".join(words).replace("/", " ").split()]:
+        if name != category(name):
+            return f"rules do not see function tags, so write {category(name)} for {name}"
+    return None

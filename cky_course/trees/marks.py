@@ -11,7 +11,7 @@ from typing import Any
 
 from cky_course.files import InputError
 from cky_course.trees.binarise import MARK
-from cky_course.trees.heads import head_index
+from cky_course.trees.heads import ENGLISH, HeadRules, head_index, warn_if_foreign
 from cky_course.trees.tree import Tree, fold, is_tag, new_tree
 
 ALONE = "alone"
@@ -148,7 +148,7 @@ def has_verb(x: Facts) -> str:
     return "verb" if x.has_verb and x.children else ""
 
 
-def add_marks(tree: Tree, names: Iterable[str]) -> Tree:
+def add_marks(tree: Tree, names: Iterable[str], heads: HeadRules = ENGLISH) -> Tree:
     """A normalised tree with the named marks. `unbinarise` takes them off.
 
     >>> print(add_marks(trees_from_string("(NP (NNS dogs))")[0], ["unary"]))
@@ -157,6 +157,8 @@ def add_marks(tree: Tree, names: Iterable[str]) -> Tree:
     chosen = frozenset(names)
     if unknown := chosen - MARKS.keys():
         raise InputError(f"there is no mark {min(unknown)!r}; choose from {', '.join(MARKS)}")
+    if chosen:
+        warn_if_foreign(tree, heads)
 
     def visit(node: Tree, children: list[Any], ancestors: list[Tree]) -> list[Facts]:
         label, is_only_child = node.label(), bool(ancestors) and len(ancestors[-1]) == 1
@@ -164,7 +166,7 @@ def add_marks(tree: Tree, names: Iterable[str]) -> Tree:
             is_verb = label.startswith(("VB", "MD"))
             facts = Facts(label, [], is_only_child, node[0].lower(), label, is_verb)
         else:
-            head = children[head_index(label, tuple([child.label for child in children]))]
+            head = children[head_index(label, tuple([child.label for child in children]), heads)]
             is_verb = any(child.has_verb for child in children)
             facts = Facts(label, children, is_only_child, head.word, head.tag, is_verb)
             children = [child.marked for child in children]

@@ -1,17 +1,21 @@
-"""The named treebanks, as training and test trees."""
+"""Treebanks, named or in a folder of the user's, as training and test trees."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
-from cky_course.corpora.splits import treebank_texts
-from cky_course.files import PathLike
+from cky_course.corpora.splits import Part, own_folder, treebank_texts
+from cky_course.files import TREE_SUFFIXES, InputError, PathLike
+from cky_course.trees.heads import ENGLISH, HeadRules, read_head_rules
 from cky_course.trees.normalise import normalise
 from cky_course.trees.read import building_trees, scan_trees
 from cky_course.trees.tree import Tree, one_or_many
 
 T = TypeVar("T")  # a phrase-structure tree, or a dependency tree
 BLOCK, FOLDS = 20, 5
+HEADS_FILE = "heads.txt"
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, repr=False)
@@ -20,6 +24,7 @@ class Treebank(Generic[T]):
     train: list[T]
     dev: list[T]
     test: list[T]
+    heads: HeadRules = ENGLISH
 
     def __repr__(self) -> str:
         dev = f"{len(self.dev):,} development, " if self.dev else ""
@@ -32,23 +37,50 @@ class Treebank(Generic[T]):
 
 @building_trees()
 def load_treebank(
-    name: str, path: PathLike | None = None, *, raw: bool = False, encoding: str = "utf-8"
+    name: str | None = None,
+    path: PathLike | None = None,
+    *,
+    raw: bool = False,
+    encoding: str = "utf-8",
 ) -> Treebank[Tree]:
-    """A treebank by name, downloaded on first use unless `path` says where its files are.
+    """A treebank by name, which is downloaded on first use, or the one in the folder `path`.
 
-    The trees are normalised unless `raw` is set.
+    The trees are normalised unless `raw` is set. A folder's heads.txt has its head rules.
 
     >>> load_treebank("toy")
     <Treebank toy: 9 training, 1 test>
     """
-    splits: dict[str, list[Tree]] = {"train": [], "dev": [], "test": []}
-    for split, source, text in treebank_texts(name, path, encoding):
+
+    def scan(text: str, source: str) -> Iterable[Tree]:
         trees = scan_trees(text, source)
-        splits[split] += trees if raw else filter(len, map(normalise, trees))
-    return Treebank(name, **splits)
+        return trees if raw else filter(len, map(normalise, trees))
+
+    treebank = assemble(*treebank_texts(name, path, TREE_SUFFIXES, encoding), scan)
+    if path is not None and (rules := own_folder(name, path) / HEADS_FILE).is_file():
+        return replace(treebank, heads=read_head_rules(rules, encoding))
+    return treebank
 
 
-def hold_out(trees: Sequence[Tree]) -> tuple[list[Tree], list[Tree]]:
+def assemble(name: str, parts: list[Part], scan: Callable[[str, str], Iterable[T]]) -> Treebank[T]:
+    """The trees of the files. If training or test trees are lacking, one part is made into both."""
+    splits: dict[str, list[T]] = {"train": [], "dev": [], "test": []}
+    for split, source, text in parts:
+        splits[split] += scan(text, source)
+    if not (splits["train"] and splits["test"]):
+        divided = next((split for split in ("train", "test") if splits[split]), "dev")
+        trees, splits[divided] = splits[divided], []
+        if len(trees) < FOLDS:
+            raise InputError(f"{name} needs both a train and a test part, or {FOLDS} sentences")
+        splits["train"], splits["test"] = hold_out(trees)
+        log.warning(
+            "%s is not split into train and test, so every fifth block of sentences is held out "
+            "for testing: %d of %d.",
+            *(name, len(splits["test"]), len(trees)),
+        )
+    return Treebank(name, splits["train"], splits["dev"], splits["test"])
+
+
+def hold_out(trees: Sequence[T]) -> tuple[list[T], list[T]]:
     """Trees to learn from, and a fifth to tune on: in blocks, as neighbours share their words.
 
     >>> [len(part) for part in hold_out(load_treebank("sample").train[:100])]

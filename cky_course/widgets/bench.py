@@ -14,6 +14,7 @@ from IPython.display import HTML
 
 from cky_course.cky.parser import CKYParser
 from cky_course.display.layout import paragraph, table
+from cky_course.evaluation.experiment import course_metric
 from cky_course.evaluation.parseval import Score, parseval
 from cky_course.files import InputError
 from cky_course.grading.calling import attempt
@@ -157,6 +158,6 @@ def try_grammar(grammar: Grammar, trees: Sequence[Tree]) -> Trial:
         speed = max(speed, 60 * len(gold) / (time.perf_counter() - start))
     lexicon = grammar.lexicon
     sizes = len(grammar.rules), len(lexicon.words), sum(map(len, lexicon.entries.values()))
-    score = parseval(gold, parses, MAX_LENGTH)
+    score = parseval(gold, parses, MAX_LENGTH, course_metric(trees))
     rough_speed = round(float(f"{speed:.2g}"))  # further digits are noise
     return Trial(score, [f"{number:,}" for number in (score.failed, *sizes, rough_speed)])

@@ -42,7 +42,9 @@ def test_masc_passes_78_and_the_output_file_earns_that_score(run, corpus, tmp_pa
     ("options", "message"),
     [
         ("--data brown", "choose from sample"),
-        ("--data ewt", "not a corpus of Penn-style trees"),
+        ("--data ewt --parser pcfg", "not that kind of treebank; choose from sample, toy"),
+        ("--data toy --parser arc-eager", "choose from sample, ewt, latin"),
+        ("", "name a corpus, or a folder"),
         ("--data toy --path nowhere", "nowhere is not a folder"),
         ("--data toy --vertical 0", "1 or more"),
         ("--data toy --max-length 2", "no test sentences of at most 2"),

@@ -1,0 +1,98 @@
+"""The `experiment` command: train a parser of either kind on a treebank, and score it."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import cky_course
+from cky_course.cky.base import Parser
+from cky_course.cli.arguments import Commands, Options, add_encoding, at_least, command
+from cky_course.cli.grammars import add_recipe, training_choices
+from cky_course.files import TREE_SUFFIXES, InputError, check_folder_of, write_text
+from cky_course.trees.tree import without_nltk
+from cky_course.trees.write import one_line
+
+PARSERS = ["baseline", "pcfg", "annotated", "latent", "arc-eager"]
+
+
+def declare(commands: Commands) -> None:
+    parser = command(commands, "experiment", experiment)
+    add = parser.add_argument
+    add("--data", metavar="NAME", help="a treebank from `data list`")
+    add("--path", metavar="DIR", help="a folder of your own trees or CoNLL files")
+    add("--parser", choices=PARSERS, help="default: pcfg for trees, arc-eager for CoNLL")
+    add("--max-length", type=at_least(0), metavar="N", help="0 for any; default: 20 for trees")
+    add("--punctuation", metavar="TAGS", help="such as 'fc fp'; default: found in the trees")
+    add("--output", metavar="FILE", help="gets the parses")
+    add_encoding(parser)
+    add_recipe(parser)
+
+
+@without_nltk()
+def experiment(options: Options) -> None:
+    """Train a parser on a treebank, and score it on the test part."""
+    from cky_course.corpora.splits import holds
+    from cky_course.dependency.conll import SUFFIXES
+
+    if not options.parser:
+        corpus = options.data, options.path
+        is_conll = not holds(*corpus, TREE_SUFFIXES) and holds(*corpus, SUFFIXES)
+        options.parser = "arc-eager" if is_conll else "pcfg"
+    choices = training_choices(options, options.parser == "latent")
+    if choices and options.parser in ("baseline", "arc-eager"):
+        print("This parser has no grammar, so the grammar options do nothing.", file=sys.stderr)
+    if options.output:
+        check_folder_of(options.output)
+    parses = _dependencies(options) if options.parser == "arc-eager" else _trees(options, choices)
+    if options.output:
+        write_text(options.output, parses)
+
+
+def _trees(options: Options, choices: dict[str, Any]) -> str:
+    from cky_course import BaselineParser, CKYParser, evaluate, learn_grammar, load_treebank
+
+    treebank = load_treebank(options.data, options.path, encoding=options.encoding)
+    parser: Parser
+    with _training(len(treebank.train)):
+        if options.parser == "baseline":
+            parser = BaselineParser(treebank.train)
+        elif options.parser == "latent":
+            parser = cky_course.train_latent_parser(treebank.train, **choices)
+        else:
+            choices = {"heads": treebank.heads} | choices
+            parser = CKYParser(learn_grammar(treebank.train, options.parser, **choices))
+    max_length = 20 if options.max_length is None else options.max_length
+    result = evaluate(parser, treebank.test, max_length, options.punctuation)
+    score = result.score
+    print(f"{treebank.name}, {options.parser}: {score.sentences} sentences ({score.conventions})")
+    print(f"P: {score.precision:.2f}  R: {score.recall:.2f}  F1: {score.f1:.2f}", end="  ")
+    print(f"EX: {score.exact_match:.2f}")
+    print(f"Sentences per minute: {result.sentences_per_minute:.0f}")
+    return "".join(one_line(tree) + "\n" for tree in result.predicted)
+
+
+def _dependencies(options: Options) -> str:
+    from cky_course import attachment_scores, conll_text, load_dependencies, train_dependency_parser
+
+    if options.punctuation is not None:
+        raise InputError("attachment scores know punctuation by its spelling, and take no tags")
+    treebank = load_dependencies(options.data, options.path, encoding=options.encoding)
+    gold = [tree for tree in treebank.test if len(tree) <= (options.max_length or len(tree))]
+    if not gold:
+        raise InputError(f"there are no test sentences of at most {options.max_length} tokens")
+    with _training(len(treebank.train)):
+        parser = train_dependency_parser(treebank.train)
+    parses = parser.parse_all(gold, retag=True)
+    score = attachment_scores(gold, parses)
+    print(f"{treebank.name}, arc-eager: {len(gold)} sentences (from words; {score.conventions})")
+    print(f"LAS: {score.las:.2f}  UAS: {score.uas:.2f}")
+    return conll_text(parses)
+
+
+@contextmanager
+def _training(trees: int) -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    print(f"Trained on {trees:,} trees in {time.perf_counter() - start:.1f} s", file=sys.stderr)

@@ -1,5 +1,7 @@
 """`check`, which a student runs after each question."""
 
+import ast
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -53,11 +55,23 @@ def latest_status(question: str) -> str:
     if question not in LATEST:
         return "not checked yet: run its cell"
     status, ingredients, cells_run = LATEST[question]
-    names = notebook_names()
+    names, since = notebook_names(), _history()[cells_run:]
     changed = changes(ingredients, names)
-    if any("import *" in cell for cell in _history()[cells_run:]):  # not an edit to the answer
+    if any("import *" in cell for cell in since):  # not an edit to the answer
         changed = [name for name in changed if _home(names.get(name)) in ("", "__main__")]
+    for name in ingredients:  # an edit that is not Python leaves the old function in the kernel
+        edits = [cell for cell in since if re.search(rf"(?m)^def {name}\b", cell)]
+        if edits and not _is_python(edits[-1]):
+            changed.append(name)
     return f"`{changed[0]}` has changed since: run the check again" if changed else status
+
+
+def _is_python(cell: str) -> bool:
+    try:
+        ast.parse(cell)
+    except SyntaxError:
+        return False
+    return True
 
 
 @contextmanager
@@ -74,7 +88,7 @@ def _answers_hidden(data: tuple[Any, ...]) -> Iterator[None]:
 
 def _file_left_behind(values: list[Any]) -> str:
     """A module of the student's own, beside the notebook, that none of its cells writes."""
-    for value in values:
+    for value in values if _history() else []:  # outside a notebook, all code is in files
         path = Path(getattr(sys.modules.get(_home(value)), "__file__", None) or "")
         is_written = any("writefile" in cell and path.name in cell for cell in _history())
         if path.parent == Path.cwd() and not is_written:

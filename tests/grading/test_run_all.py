@@ -172,6 +172,12 @@ def test_a_changed_helper_takes_back_the_points_of_what_calls_it(tmp_path):
     assert shown_total(outputs) == 2.5  # reduce and left arc
 
 
+def test_an_edit_that_is_not_python_takes_back_its_points(tmp_path):
+    notebook = with_points(add("hand-in", "def unannotate(tree):\n    return ("))
+    notebook["cells"][-3]["metadata"]["tags"] = ["raises-exception"]
+    assert shown_total(run_all(notebook, tmp_path)) == 2.5
+
+
 def test_an_oracle_that_never_shifts_is_stopped_in_the_given_cell(tmp_path):
     never = change("gold-answer", "if not transitions[action](ctx, rules):", "if False:")
     outputs = run_all(whole(7, never, delete("arceager-gold")), tmp_path)

@@ -11,7 +11,7 @@ from typing import Any
 
 PathLike = str | os.PathLike[str]
 STDIN = "-"
-TREE_SUFFIXES = (".mrg", ".tree", ".trees", ".ptb", ".penn", ".parse")
+TREE_SUFFIXES = (".mrg", ".tree", ".trees", ".ptb", ".penn", ".parse", ".psd")
 _FORMULA = re.compile(r"[\s']*[=+@-]")  # with apostrophes, so that `unguarded` keeps a text's own
 
 

@@ -60,6 +60,16 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoding", default="utf-8", help="of the input (default: utf-8)")
 
 
+def add_untagged(parser: argparse.ArgumentParser) -> None:
+    about = "allow several words in a bracket, as in (NP the dog)"
+    parser.add_argument("--untagged", action="store_true", help=about)
+
+
+def add_skip_bad(parser: argparse.ArgumentParser) -> None:
+    about = "leave out trees that cannot be read, and say how many"
+    parser.add_argument("--skip-bad", action="store_true", help=about)
+
+
 def add_inputs(parser: argparse.ArgumentParser, name: str) -> None:
     about = "files or folders (default: standard input)"
     parser.add_argument("inputs", nargs="*", default=[STDIN], metavar=name, help=about)

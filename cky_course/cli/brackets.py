@@ -3,7 +3,14 @@
 import sys
 from functools import partial
 
-from cky_course.cli.arguments import Commands, Options, add_encoding, at_least, command
+from cky_course.cli.arguments import (
+    Commands,
+    Options,
+    add_encoding,
+    add_untagged,
+    at_least,
+    command,
+)
 from cky_course.files import InputError, read_text
 from cky_course.trees.read import stream_trees
 from cky_course.trees.tree import without_nltk
@@ -34,6 +41,7 @@ def declare(commands: Commands) -> None:
     scorer.add_argument(
         "--costs", choices=["cost2", "cost1", "graded"], default="cost2", help=about
     )
+    add_untagged(scorer)
     for each in (parser, scorer):
         each.add_argument("gold", metavar="GOLD", help="the right trees")
         each.add_argument("test", metavar="TEST", help="the parses (- for standard input)")
@@ -85,7 +93,7 @@ def score(options: Options) -> None:
     if options.punctuation is not None:
         conventions = conventions.with_punctuation(options.punctuation)
     gold, test = (
-        stream_trees([path], options.encoding, need_tags=not conventions.tags_scored)
+        stream_trees([path], options.encoding, options.untagged or conventions.tags_scored)
         for path in (options.gold, options.test)
     )
     print(summary(gold, test, options.max_length, conventions, options.costs, options.by_label))

@@ -17,9 +17,9 @@ from cky_course.cli.arguments import (
     command,
     subcommands,
 )
+from cky_course.cli.trees import add_treebank, input_trees
 from cky_course.dependency.conll import SUFFIXES, conll_text, read_conll, scan_blocks
 from cky_course.files import STDIN, InputError, display_name, files_in, read_text, write_text
-from cky_course.trees.read import stream_trees
 from cky_course.trees.tree import without_nltk
 
 
@@ -64,7 +64,7 @@ def declare(commands: Commands) -> None:
     add("-s", "--shape", choices=("h", "l"), default="h", help="hierarchical (default) or linear")
 
     parser = command(group, "from-trees", from_trees)
-    add_inputs(parser, "TREES")
+    add_treebank(parser, "TREES")
     parser.add_argument("--heads", metavar="FILE", help="head rules for labels other than Penn's")
 
 
@@ -193,8 +193,7 @@ def from_trees(options: Options) -> None:
     from cky_course.trees.heads import ENGLISH, read_head_rules
 
     heads = read_head_rules(options.heads, options.encoding) if options.heads else ENGLISH
-    phrases = stream_trees(options.inputs, options.encoding)
-    trees = [to_dependencies(tree, heads) for tree in phrases]
+    trees = [to_dependencies(tree, heads) for tree in input_trees(options)]
     for number, tree in enumerate(trees, 1):
         if not tree:
             print(f"Tree {number} has no words, and is left out.", file=sys.stderr)

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import cky_course
 from cky_course.cky.base import NoParse, Parse, Parser, log
-from cky_course.cli.arguments import Commands, Options, add_encoding, add_inputs, at_least, command
+from cky_course.cli.arguments import Commands, Options, add_encoding, at_least, command
+from cky_course.cli.trees import add_treebank, input_trees
 from cky_course.files import (
     STDIN,
     InputError,
@@ -37,7 +38,7 @@ LATENT_OPTIONS = ("cycles", "grammars", "seed", "jobs")
 def declare(commands: Commands) -> None:
     parser = command(commands, "train", train)
     parser.add_argument("prefix", metavar="PREFIX", help="of the six files")
-    add_inputs(parser, "TREEBANK")
+    add_treebank(parser, "TREEBANK")
     parser.add_argument("--latent", action="store_true", help="write PREFIX.latent instead")
     add_recipe(parser)
 
@@ -111,10 +112,9 @@ def train(options: Options) -> None:
     from dataclasses import replace
 
     from cky_course.grammar.learn import RECIPES
-    from cky_course.trees.read import stream_trees
 
     check_folder_of(options.prefix + (LATENT if options.latent else ".lexicon"))
-    trees = progress(stream_trees(options.inputs, options.encoding), "Counting", "tree")
+    trees = progress(input_trees(options), "Counting", "tree")
     choices = training_choices(options, options.latent)
     if options.latent:
         parser = cky_course.train_latent_parser(trees, **choices)

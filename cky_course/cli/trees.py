@@ -1,9 +1,17 @@
 """Commands that rewrite tree files: `oneline`, `sentences` and `indent`."""
 
 import sys
-from collections.abc import Callable
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterator
 
-from cky_course.cli.arguments import Commands, Options, add_inputs, command
+from cky_course.cli.arguments import (
+    Commands,
+    Options,
+    add_inputs,
+    add_skip_bad,
+    add_untagged,
+    command,
+)
 from cky_course.trees.normalise import normalise
 from cky_course.trees.read import stream_trees
 from cky_course.trees.tree import Tree, without_nltk, words_of
@@ -12,7 +20,20 @@ from cky_course.trees.write import indented, one_line
 
 def declare(commands: Commands) -> None:
     for run in (oneline, sentences, indent):
-        add_inputs(command(commands, run.__name__, run), "TREES")
+        parser = command(commands, run.__name__, run)
+        add_treebank(parser, "TREES")
+        parser.set_defaults(untagged=run is not sentences)  # the others keep every bracket
+
+
+def add_treebank(parser: ArgumentParser, name: str) -> None:
+    """The arguments that `input_trees` needs."""
+    add_inputs(parser, name)
+    add_untagged(parser)
+    add_skip_bad(parser)
+
+
+def input_trees(options: Options) -> Iterator[Tree]:
+    return stream_trees(options.inputs, options.encoding, options.untagged, options.skip_bad)
 
 
 @without_nltk()
@@ -34,5 +55,5 @@ def indent(options: Options) -> None:
 
 
 def _print_each(options: Options, show: Callable[[Tree], str]) -> None:
-    trees = stream_trees(options.inputs, options.encoding, need_tags=False)
+    trees = input_trees(options)
     sys.stdout.write("".join(f"{show(tree)}\n" for tree in trees))  # all or, on an error, nothing

@@ -1,22 +1,38 @@
 """Reading Penn-style bracketed trees."""
 
 import gc
+import logging
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from cky_course.files import TREE_SUFFIXES, InputError, PathLike, display_name, files_in, read_text
-from cky_course.trees.tree import ROOT, Tree, new_tree
+from cky_course.trees.tree import ROOT, Tree, is_tag, new_tree
 
 MAX_DEPTH = 1000
 ROOT_LABELS = ("", "TOP", "ROOT")
+BLLIP_ROOT = "S1"
 COMMENT_MARKS = ("*", "#", ";", "%", "//", "<")
+UNCLOSED = "the tree that starts here lacks a closing bracket"
+MISSPELLED = "a bracket that is a word must be spelled -LRB- or -RRB-, as must one inside a word"
+log = logging.getLogger("cky_course")
 
-# A whole tagged word is one match, which more than halves the turns of the loop below. A word may
-# hold a no-break space, but elsewhere it is a space: trees pasted from the web are full of them.
-_WORD = r"[^ \t\n\r\f\v()]"
-_TOKEN = re.compile(rf"(\()\s*([^\s()]*)(?:\s[ \t]*({_WORD}+)\s*\))?|(\)|[^\s()]{_WORD}*)")
+
+def _tokens(escape: str) -> re.Pattern[str]:
+    # A whole tagged word is one match, which more than halves the turns of the reader's loop. A
+    # word may hold a no-break space, but elsewhere it is a space, as in trees pasted from the web.
+    solid, letter = rf"(?:{escape}[^\s()])", rf"(?:{escape}[^ \t\n\r\f\v()])"
+    return re.compile(rf"(\()\s*({solid}*)(?:\s[ \t]*({letter}+)\s*\))?|(\)|{solid}{letter}*\(?)")
+
+
+_PENN, _NLTK = _tokens(""), _tokens(r"\\[()]|")  # to NLTK, \) is a letter
+_OUR_SCORE = re.compile(r"^(?:-?[0-9]+\.[0-9]+|-inf|nan)\t(?=\()", re.MULTILINE)
+_NLTK_SCORE = re.compile(r"\(p=[0-9][0-9.e+-]*\)")
+
+
+class _BadTree(Exception):
+    """The index of a line, and what is wrong there."""
 
 
 @contextmanager
@@ -32,80 +48,169 @@ def building_trees() -> Iterator[None]:
 
 
 @building_trees()
-def read_trees(*paths: PathLike, encoding: str = "utf-8") -> list[Tree]:
+def read_trees(
+    *paths: PathLike, encoding: str = "utf-8", untagged: bool = False, skip_bad: bool = False
+) -> list[Tree]:
     """The trees in some files or folders, as `nltk.Tree`s with the root TOP.
+
+    `untagged` allows several words in a bracket, as in `(NP the dog)`. `skip_bad` leaves out the
+    trees that cannot be read, and says how many there were.
 
     >>> from cky_course.corpora.cache import SAMPLE
     >>> len(read_trees(SAMPLE / "toy"))
     10
     """
-    return list(stream_trees(paths, encoding))
+    return list(stream_trees(paths, encoding, untagged, skip_bad))
 
 
 @building_trees()
-def trees_from_string(text: str) -> list[Tree]:
+def trees_from_string(text: str, untagged: bool = False) -> list[Tree]:
     """The trees in a string, as `nltk.Tree`s with the root TOP.
 
     >>> print(*trees_from_string("(NP (N dogs)) ((VP (V bark)))"))
     (TOP (NP (N dogs))) (TOP (VP (V bark)))
     """
-    return list(scan_trees(text, "the text"))
+    return list(scan_trees(text, "the text", untagged))
 
 
 def stream_trees(
-    paths: Iterable[PathLike], encoding: str, need_tags: bool = True
+    paths: Iterable[PathLike],
+    encoding: str,
+    untagged: bool | None = None,
+    skip_bad: bool | None = None,
 ) -> Iterator[Tree]:
     for path in files_in(paths, TREE_SUFFIXES):
-        yield from scan_trees(read_text(path, encoding), display_name(path), need_tags)
+        yield from scan_trees(read_text(path, encoding), display_name(path), untagged, skip_bad)
 
 
-def scan_trees(text: str, source: str, need_tags: bool = True) -> Iterator[Tree]:
-    """Each tree in the text. Unless `need_tags` is off, every word needs a bracket of its own."""
-
-    def error(line_number: int, cause: str) -> InputError:
-        return InputError(f"{source}, line {line_number}: {cause}")
-
-    unclosed = "the tree that starts here lacks a closing bracket"
-    open_nodes: list[Tree] = []
-    first_line = 0
-    for number, line in enumerate(text.split("\n"), 1):
-        if not open_nodes and line.lstrip().startswith(COMMENT_MARKS):
+def scan_trees(
+    text: str, source: str, untagged: bool | None = None, skip_bad: bool | None = None
+) -> Iterator[Tree]:
+    """Each tree in the text. Errors suggest an option that is False, but not one that is None."""
+    lines = without_scores(text).split("\n")
+    start, skipped = 0, []
+    while start < len(lines):
+        if _is_filler(lines[start]):
+            start += 1
             continue
-        for opening, label, word, other in _TOKEN.findall(line):
+        try:
+            trees, start = _read_either_way(lines, start, untagged)
+            yield from trees
+        except _BadTree as fault:
+            index, cause = fault.args
+            skipped.append(f"line {index + 1}: {cause}")
+            if not skip_bad:
+                advice = ". To leave out bad trees, give --skip-bad, or skip_bad=True in Python"
+                message = f"{source}, {skipped[0]}{'' if skip_bad is None else advice}"
+                raise InputError(message) from None
+            start = _next_tree(lines, start)
+    if skipped:
+        count = "1 bad tree" if len(skipped) == 1 else f"{len(skipped):,} bad trees"
+        log.warning("Skipped %s in %s. The first is at %s.", count, source, skipped[0])
+
+
+def without_scores(text: str) -> str:
+    """Without the figure that `parse --scores` puts before a tree, or NLTK after it."""
+    return _NLTK_SCORE.sub("", _OUR_SCORE.sub("", text) if "\t(" in text else text)
+
+
+def _is_filler(line: str) -> bool:
+    return not line.strip() or line.lstrip().startswith(COMMENT_MARKS)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _next_tree(lines: list[str], start: int) -> int:
+    """A bad tree's brackets cannot say where it ends, but the next tree is no further indented."""
+    margin = _indent(lines[start])
+    for index in range(start + 1, len(lines)):
+        if lines[index][: margin + 1].lstrip().startswith("("):
+            return index
+    return len(lines)
+
+
+def _read_either_way(lines: list[str], start: int, untagged: bool | None) -> tuple[list[Tree], int]:
+    r"""Only the balance of the brackets tells the word in `(SYM \)` from that in `(SYM :\))`."""
+    try:
+        return _read_block(lines, start, _PENN, untagged)
+    except _BadTree:
+        with suppress(_BadTree):
+            return _read_block(lines, start, _NLTK, untagged)
+        raise
+
+
+def _read_block(
+    lines: list[str], start: int, tokens: re.Pattern[str], untagged: bool | None
+) -> tuple[list[Tree], int]:
+    """The trees from here to the next line in the margin with no bracket open, and its index.
+
+    A surplus bracket ends a tree early, so a tree is not trusted until its indented lines are read.
+    """
+    trees: list[Tree] = []
+    open_nodes: list[Tree] = []
+    first, outer_labels = start, {""}
+    for index in range(start, len(lines)):
+        line = lines[index]
+        if trees and not open_nodes:
+            if _is_filler(line):
+                continue
+            if _indent(line) <= _indent(lines[start]):
+                return trees, index
+        for opening, label, word, other in tokens.findall(line):
             if opening:
                 node = new_tree(label, [word] if word else [])
                 if not open_nodes:
-                    first_line = number
-                elif label or first_line == number or not line.startswith("("):
+                    first, outer_labels = index, {"", label} & {*ROOT_LABELS, BLLIP_ROOT}
+                elif label not in outer_labels or first == index or not line.startswith("("):
                     open_nodes[-1].append(node)
-                else:  # a bracket in the margin with no label: the next tree has begun
-                    raise error(first_line, unclosed)
+                else:  # an outer bracket in the margin: the next tree has begun
+                    raise _BadTree(first, UNCLOSED)
                 if not word:
                     open_nodes.append(node)
                     if len(open_nodes) > MAX_DEPTH:
-                        raise error(number, f"the tree is more than {MAX_DEPTH:,} levels deep")
+                        raise _BadTree(index, f"the tree is more than {MAX_DEPTH:,} levels deep")
                     continue
             elif not open_nodes:
                 what = "a closing bracket too many" if other == ")" else f"{other[:40]!r}"
-                raise error(number, f"{what} outside any tree")
+                raise _BadTree(index, f"{what} outside any tree")
             elif other == ")":
                 node = open_nodes.pop()
                 if not node and not node.label() and open_nodes[1:] and len(open_nodes[-1]) == 1:
-                    raise error(number, "a bracket that is a word must be spelled -LRB- or -RRB-")
-                if need_tags and len(node) > 1 and str in map(type, node):
-                    stray = next(child for child in node if isinstance(child, str))
-                    raise error(number, f"the word {stray[:40]!r} has no tag of its own")
+                    raise _BadTree(index, MISSPELLED)
+                if len(node) > 1 and str in map(type, node) and (cause := _doubt(node, untagged)):
+                    raise _BadTree(index, cause)
+            elif other.endswith("(") and not (tokens is _NLTK and other.endswith("\\(")):
+                raise _BadTree(index, MISSPELLED)
             else:
                 open_nodes[-1].append(other)
             if not open_nodes:
-                yield rooted(node)
+                trees.append(rooted(node))
     if open_nodes:
-        raise error(first_line, unclosed)
+        raise _BadTree(first, UNCLOSED)
+    return trees, len(lines)
+
+
+def _doubt(node: Tree, untagged: bool | None) -> str:
+    """Why the bare words in a bracket may not be words of the sentence; "" if they are."""
+    label = node.label()
+    if label.count("[") > label.count("]"):  # NLTK's NP[NUM='sg', PER=3]
+        return f"the label that starts {label[:40]!r} has a space in it"
+    if untagged or not all(isinstance(child, str) for child in node):
+        return ""
+    advice = ". If all are words, give --untagged, or untagged=True in Python"
+    return (
+        f"the word {node[0][:40]!r} has no tag of its own, or {node[1][:40]!r} is a lemma or the "
+        f"like, which must be removed{'' if untagged is None else advice}"
+    )
 
 
 def rooted(tree: Tree) -> Tree:
     """The tree under one root called TOP, whichever outer bracket it had."""
-    children: list[Any] = [tree]
+    # Grammars also have real phrases called S1.
+    is_bllip = tree.label() == BLLIP_ROOT and len(tree) == 1 and not is_tag(tree)
+    children: list[Any] = list(tree) if is_bllip else [tree]
     while len(children) == 1 and _is_root(children[0]):
         children = list(children[0])
     return new_tree(ROOT, children)

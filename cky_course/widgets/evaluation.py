@@ -132,7 +132,7 @@ def _editor(name: str, text: str) -> ipywidgets.Textarea:
 
 def _read(editor: ipywidgets.Textarea, rules: Conventions) -> Tree:
     name = f"the {editor.description.lower()} box"
-    trees = list(scan_trees(editor.value, name, need_tags=not rules.tags_scored))
+    trees = list(scan_trees(editor.value, name, untagged=rules.tags_scored or None))
     if len(trees) != 1 or not (words := words_of(trees[0])):
         raise InputError(f"type one tree in {name}, such as (S (NP (N cats)) (VP (V purr)))")
     if len(words) > MAX_WORDS or len([*subtrees(trees[0])]) > MAX_NODES:

@@ -7,8 +7,10 @@ from typing import Any
 
 from cky_course.cky.base import Parse, Parser
 from cky_course.files import InputError
+from cky_course.trees.binarise import tag_bare_words, unbinarise
 from cky_course.trees.normalise import normalise
 from cky_course.trees.read import rooted
+from cky_course.trees.tokenise import escape_brackets
 from cky_course.trees.tree import ROOT, Tree, each_tree, fold, is_tag, new_tree, tagged_words
 from cky_course.trees.write import one_line
 
@@ -28,9 +30,10 @@ class BaselineParser(Parser):
         self._labels: dict[int, Counter[str]] = defaultdict(Counter)
         self._trees: dict[tuple[str, ...], list[Tree]] = defaultdict(list)
         for tree in filter(len, (normalise(rooted(tree)) for tree in each_tree(trees))):
+            tree = tag_bare_words(tree)
             pairs = tagged_words(tree)
             for word, tag in pairs:
-                self._tags[word][tag] += 1
+                self._tags[escape_brackets(word)][tag] += 1
             self._trees[tuple(tag for _, tag in pairs)].append(tree)
             fold(tree, self._count_label)
         if not self._trees:
@@ -45,18 +48,18 @@ class BaselineParser(Parser):
         return _commonest(self._tags[word]) if word in self._tags else self._open_tag
 
     def _search(self, sentences: list[list[str]]) -> Iterator[Parse]:
-        return (self._guess(words) for words in sentences)
+        return (Parse(unbinarise(self._guess(words)), math.nan) for words in sentences)
 
-    def _guess(self, words: list[str]) -> Parse:
+    def _guess(self, words: list[str]) -> Tree:
         tags = tuple(self.likeliest_tag(word, i) for i, word in enumerate(words))
         if tags in self._trees:
             candidates = [_with_words(tree, words) for tree in self._trees[tags]]
             printed = [one_line(tree) for tree in candidates]
-            return Parse(candidates[printed.index(_commonest(Counter(printed)))], math.nan)
+            return candidates[printed.index(_commonest(Counter(printed)))]
         tree = new_tree(tags[-1], [words[-1]])
         for i in range(len(words) - 2, -1, -1):
             tree = new_tree(self._label(len(words) - i), [new_tree(tags[i], [words[i]]), tree])
-        return Parse(new_tree(ROOT, [tree]), math.nan)
+        return new_tree(ROOT, [tree])
 
     def _count_label(self, node: Tree, words: list[str], ancestors: list[Tree]) -> list[str]:
         if ancestors and not is_tag(node):

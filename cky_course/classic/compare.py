@@ -4,10 +4,13 @@ import re
 import sys
 from collections import namedtuple
 
+from cky_course.classic.evalb import SUMMARY
 from cky_course.evaluation.significance import Comparison, randomisation_test
 from cky_course.files import InputError, PathLike, display_name, read_text
 
 SHORT = 40
+# Words from each report's heading, and from what follows its last row.
+ENDINGS = {"Stat. Recal": SUMMARY, "Unlab. Lab.": "attachment score"}
 _ROW = re.compile(r"\s*(?:[0-9]{1,18}(?:\.[0-9]+)?\s+){12}")
 
 
@@ -20,7 +23,14 @@ ReportRow = namedtuple(
 
 def read_report(path: PathLike, encoding: str) -> tuple[bool, list[ReportRow]]:
     """Whether the report is about dependencies, and its sentence rows."""
-    lines = read_text(path, encoding).split("\n")
+    text = read_text(path, encoding)
+    for heading, ending in ENDINGS.items():
+        if heading in text and ending not in text:
+            raise InputError(
+                f"{display_name(path)} is cut off before its totals, so it lacks some sentences. "
+                "Run the command that wrote it again, and follow its advice on standard error"
+            )
+    lines = text.split("\n")
     rows = [ReportRow(*map(float, line.split())) for line in lines if _ROW.fullmatch(f"{line} ")]
     if not rows:
         raise InputError(f"{display_name(path)} has no sentence rows from evalb or conll eval -b")

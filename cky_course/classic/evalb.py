@@ -15,7 +15,7 @@ from cky_course.evaluation.conventions import Conventions, Parameters, conventio
 from cky_course.evaluation.parseval import Row, Score, count
 from cky_course.evaluation.tally import percent
 from cky_course.files import lines_of
-from cky_course.trees.read import COMMENT_MARKS
+from cky_course.trees.read import COMMENT_MARKS, without_scores
 
 UNCLOSED = -1  # the end of a bracket that a faulty line never closes
 TOO_MANY = "Bracketing is unbalanced (too many {} bracket)"
@@ -24,6 +24,7 @@ _PIECE = re.compile(r"([^\s)]*+)(?:\s++([^\s)]*+)\s*+\))?([\s)]*+)", re.ASCII)
 VALID, ERROR, SKIPPED = range(3)
 QUOTES = ("'", '"', "/")
 RULE = "=" * 76
+SUMMARY = "=== Summary ==="
 HEADER = f"""\
   Sent.                        Matched  Bracket   Cross        Correct Tag
  ID  Len.  Stat. Recal  Prec.  Bracket gold test Bracket Words  Tags Accracy
@@ -37,16 +38,23 @@ class Verdict(NamedTuple):
     errors: list[str]
 
 
-def print_report(gold_text: str, test_text: str, parameters: Parameters) -> bool:
-    """Print rows and summaries, and errors on stderr. False if too many errors ended the run."""
+class Stop(NamedTuple):
+    """Where too many errors ended a run."""
+
+    sentence: int
+    sentences: int
+    errors: list[str]
+
+
+def print_report(gold_text: str, test_text: str, parameters: Parameters) -> Stop | None:
+    """Print rows and summaries, and errors on stderr, until there are too many errors."""
     conventions, cutoff = conventions_from(parameters, "EVALB"), parameters["CUTOFF_LEN"]
-    errors = 0
+    errors = []
 
     def tolerated(number: int, message: str) -> bool:
-        nonlocal errors
         print(f"{number} : {message}", file=sys.stderr)
-        errors += 1
-        return errors <= parameters["MAX_ERROR"] + 1  # sic
+        errors.append(message)
+        return len(errors) <= parameters["MAX_ERROR"] + 1  # sic
 
     gold, test = tree_lines(gold_text), tree_lines(test_text)
     verdicts = []
@@ -54,17 +62,17 @@ def print_report(gold_text: str, test_text: str, parameters: Parameters) -> bool
     for number, lines in enumerate(zip(gold, test), 1):
         verdicts.append(verdict := judge(*lines, conventions, parameters["QUOTE_LABEL"]))
         if not all(tolerated(number, message) for message in verdict.errors):
-            return False
+            return Stop(number, len(gold), errors)
         print(_row(number, verdict))
     if len(gold) != len(test):
         longer = "gold" if len(gold) > len(test) else "test"
         message = f"Number of lines unmatch (too many lines in {longer} file)"
         if not tolerated(len(verdicts) + 1, message):
-            return False
+            return Stop(len(verdicts) + 1, len(gold), errors)
     short = [verdict for verdict in verdicts if verdict.length <= cutoff]
-    print(RULE, _totals(_score(verdicts)), "=== Summary ===", sep="\n")
+    print(RULE, _totals(_score(verdicts)), SUMMARY, sep="\n")
     print(_summary("All", verdicts), _summary(f"len<={cutoff}", short), sep="\n")
-    return True
+    return None
 
 
 def judge(
@@ -160,7 +168,7 @@ def _summary(title: str, verdicts: list[Verdict]) -> str:
 def tree_lines(text: str) -> list[str]:
     """One string for each sentence. A blank line is a sentence too, unless trees are indented."""
     lines, depths = list[str](), list[int]()
-    for line in lines_of(text):
+    for line in lines_of(without_scores(text)):
         # Deep in a tree, NLTK puts a word such as % or *T*-1 on the line below its tag.
         continues = depths and depths[-1] > 0 and line[:1].isspace()
         if continues or not line.lstrip().startswith(COMMENT_MARKS):

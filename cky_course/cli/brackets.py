@@ -1,7 +1,10 @@
 """Commands that score constituency parses: `evalb`, `score` and `compare`."""
 
+import shlex
 import sys
 from functools import partial
+from itertools import chain
+from typing import TYPE_CHECKING
 
 from cky_course.cli.arguments import (
     Commands,
@@ -15,16 +18,21 @@ from cky_course.files import InputError, read_text
 from cky_course.trees.read import stream_trees
 from cky_course.trees.tree import without_nltk
 
+if TYPE_CHECKING:
+    from cky_course.classic.evalb import Stop
+
+EVALB_FLAGS = {"PRM": "-p", "CUTOFF_LEN": "-c", "MAX_ERROR": "-e"}
+
 
 def declare(commands: Commands) -> None:
     parser = command(commands, "evalb", evalb)
     # One list holds them all, because they act from left to right.
-    for flag, name, about in [
-        ("-p", "PRM", "a parameter file, or collins"),
-        ("-c", "CUTOFF_LEN", "the longest sentence in the second summary (default: 40)"),
-        ("-e", "MAX_ERROR", "how many errors to put up with (default: 10)"),
+    for name, about in [
+        ("PRM", "a parameter file, or collins"),
+        ("CUTOFF_LEN", "the longest sentence in the second summary (default: 40)"),
+        ("MAX_ERROR", "how many errors to put up with (default: 10)"),
     ]:
-        keyed = partial(lambda key, value: (key, value), name)
+        flag, keyed = EVALB_FLAGS[name], partial(lambda key, value: (key, value), name)
         parser.add_argument(
             flag, dest="settings", action="append", type=keyed, metavar=name, help=about
         )
@@ -57,7 +65,7 @@ def declare(commands: Commands) -> None:
 
 
 @without_nltk()
-def evalb(options: Options) -> int:
+def evalb(options: Options) -> None:
     """Score parses as EVALB does, and print its report."""
     from cky_course.classic.evalb import print_report
     from cky_course.evaluation import conventions
@@ -80,7 +88,35 @@ def evalb(options: Options) -> int:
     if options.debug or parameters["DEBUG"]:
         print("There are no debug listings: see `cky-course score --by-label`.", file=sys.stderr)
     gold, test = read("gold", options.gold), read("test", options.test)
-    return 0 if print_report(gold, test, parameters) else 1
+    if stop := print_report(gold, test, parameters):
+        raise InputError(_advice(stop, options))
+
+
+def _advice(stop: "Stop", options: Options) -> str:
+    """What ended a run of `evalb`, and two commands that go to the end."""
+    settings = options.settings or []
+    flags = [part for key, value in settings for part in (EVALB_FLAGS[key], value)]
+    last_file = [["-p", value] for key, value in settings if key == "PRM"][-1:]
+    files = [options.gold, options.test]
+    if options.encoding != "utf-8":
+        files = ["--encoding", options.encoding, *files]
+    go_on = ["cky-course", "evalb", *flags, "-e", str(2 * stop.sentences), *files]
+    lines = [
+        f"evalb stopped at sentence {stop.sentence:,} of {stop.sentences:,}, as EVALB does after "
+        f"{len(stop.errors)} errors. The report is cut off, and has no totals."
+    ]
+    if any(error.startswith("Length unmatch") for error in stop.errors):
+        lines.append(
+            '"Length unmatch" means that the trees keep different numbers of words. Usually only '
+            "one of them tags some word as punctuation, which is deleted."
+        )
+    lines += [
+        "To score every sentence, with the gold tags deciding what is punctuation:",
+        "  " + shlex.join(["cky-course", "score", *chain(*last_file), *files]),
+        "To finish this report, leaving out the sentences with errors:",
+        "  " + shlex.join(go_on),
+    ]
+    return "\n".join(lines)
 
 
 @without_nltk()

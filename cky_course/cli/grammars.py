@@ -24,7 +24,7 @@ from cky_course.files import (
 )
 from cky_course.parallel import in_batches
 from cky_course.progress import progress
-from cky_course.trees.tree import Tree, without_nltk
+from cky_course.trees.tree import ROOT, Tree, without_nltk
 from cky_course.trees.write import one_line
 
 if TYPE_CHECKING:
@@ -130,9 +130,8 @@ def train(options: Options) -> None:
 
 def train_files(trees: Iterable[Tree], recipe: "Recipe") -> tuple[dict[str, str], str]:
     """The text of each file by its suffix, and the summary. No tree is kept in memory."""
-    from cky_course import Grammar, normalise, to_cnf
-    from cky_course.grammar.counts import Counts
-    from cky_course.grammar.pcfg import relative_frequencies
+    from cky_course import normalise, to_cnf
+    from cky_course.grammar.counts import Counts, pcfg_of
     from cky_course.grammar.rule_smoothing import smooth_long_rules
     from cky_course.grammar.write import lexicon_text, rules_text
 
@@ -142,10 +141,10 @@ def train_files(trees: Iterable[Tree], recipe: "Recipe") -> tuple[dict[str, str]
         annotated.add(recipe.annotate(tree))
         sizes["trees"] += 1
     original, best = plain.maximum_likelihood(), recipe.estimate(annotated)
-    smoothed_rules = relative_frequencies(smooth_long_rules(original.counts))
+    smoothed_rules = smooth_long_rules(original.counts)
     grammars = {
         "grammar_orig": original,
-        "grammar_orig_sm": Grammar(smoothed_rules, original.lexicon, counts=original.counts),
+        "grammar_orig_sm": pcfg_of(smoothed_rules, original.lexicon.counts, ROOT, original.counts),
         "grammar_cnf": to_cnf(original),
         "grammar_cnf_sm": best,
     }

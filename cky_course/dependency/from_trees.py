@@ -2,10 +2,12 @@
 
 from cky_course.dependency.tree import MISSING, DependencyTree
 from cky_course.files import InputError
+from cky_course.trees.binarise import REST, tag_bare_words
 from cky_course.trees.heads import ADVICE, ENGLISH, HeadRules, foreign_phrase, head_index
-from cky_course.trees.normalise import TRACE, category
+from cky_course.trees.historical import in_penn_style
+from cky_course.trees.normalise import category
 from cky_course.trees.read import rooted
-from cky_course.trees.tree import Tree, fold, is_tag
+from cky_course.trees.tree import TRACE, Tree, fold, is_tag
 
 Headed = tuple[str, int]  # a phrase's label, and the position of its head word
 MODIFIERS = {
@@ -22,6 +24,7 @@ def to_dependencies(tree: Tree, heads: HeadRules = ENGLISH) -> DependencyTree:
     >>> to_dependencies(trees_from_string("(S (NP-SBJ (NNS cats)) (VP (VBP purr)))")[0]).arcs
     [(2, 1, 'SBJ'), (0, 2, 'ROOT')]
     """
+    tree = in_penn_style(rooted(tree))
     if phrase := foreign_phrase(tree, heads):
         raise InputError(f"no head rule fits {phrase}, as ours are for Penn labels. {ADVICE}")
     words: list[str] = []
@@ -34,7 +37,7 @@ def to_dependencies(tree: Tree, heads: HeadRules = ENGLISH) -> DependencyTree:
             return []
         if is_tag(node):
             words.append(node[0])
-            tags.append(parent or MISSING)
+            tags.append(parent if parent and not parent.startswith(REST) else MISSING)
             return [(parent, len(words))]
         categories = tuple(category(label) for label, _ in children)
         _, head = children[head_index(parent, categories, heads)]
@@ -43,7 +46,7 @@ def to_dependencies(tree: Tree, heads: HeadRules = ENGLISH) -> DependencyTree:
                 arcs[word] = head, _relation(parent, label, heads.punctuation)
         return [(node.label(), head)]
 
-    fold(rooted(tree), attach)
+    fold(tag_bare_words(tree), attach)
     found = [arcs.get(word, (0, "ROOT")) for word in range(1, len(words) + 1)]
     parents, labels = tuple(head for head, _ in found), tuple(label for _, label in found)
     coarse = tuple(tag[:2] if tag[:2] in ("NN", "VB", "JJ", "RB") else tag for tag in tags)

@@ -8,9 +8,12 @@ from typing import NamedTuple
 
 from cky_course.evaluation.conventions import Conventions
 from cky_course.evaluation.tally import in_step
-from cky_course.trees.normalise import TRACE, normalise
+from cky_course.files import InputError
+from cky_course.trees.historical import in_penn_style
+from cky_course.trees.normalise import normalise
 from cky_course.trees.read import rooted
-from cky_course.trees.tree import Tree, each_tree, is_tag
+from cky_course.trees.tokenise import escape_brackets
+from cky_course.trees.tree import TRACE, Tree, each_tree, is_tag
 
 Bracket = tuple[str, int, int]  # label, first word, one past the last word
 
@@ -27,7 +30,7 @@ Pair = tuple[FlatTree, FlatTree | None]  # None: no parse, or a parse of other w
 
 
 def flatten(tree: Tree, conventions: Conventions) -> FlatTree:
-    root = normalise(rooted(tree)) if conventions.normalised else rooted(tree)
+    root = normalise(rooted(tree)) if conventions.normalised else in_penn_style(rooted(tree))
     words, tags, brackets = flat = FlatTree([], [], [])
     pending: list[Tree | str | int] = [root]  # a number closes the bracket at that index
     while pending:
@@ -59,9 +62,27 @@ def flat_pairs(
     gold, predicted = each_tree(gold), each_tree(predicted, or_none=True)
     # Flattened as they are read, a large file's trees are never all in memory.
     flat = (None if tree is None else flatten(tree, conventions) for tree in predicted)
-    for wanted, found in in_step((flatten(tree, conventions) for tree in gold), flat):
+    pairs = in_step((flatten(tree, conventions) for tree in gold), flat)
+    _check_order(pairs, conventions)
+    for wanted, found in pairs:
         if max_length is None or length(wanted, conventions) <= max_length:
             yield wanted, found
+
+
+def _check_order(pairs: list[Pair], conventions: Conventions) -> None:
+    """If each side has lost a different tree, their numbers agree but their sentences do not."""
+
+    def words(tree: FlatTree) -> tuple[str, ...]:
+        return tuple(compress(tree.words, kept_words(tree, frozenset([TRACE]))))
+
+    numbers: dict[tuple[str, ...], int] = {}
+    for number, (gold, parse) in enumerate(pairs, 1):
+        if parse is None or parse.words == gold.words or words(parse) in (words(gold), ()):
+            continue
+        numbers = numbers or {words(tree): n for n, (tree, _) in enumerate(pairs, 1)}
+        if (other := numbers.get(words(parse))) and not align(gold, parse, conventions)[1]:
+            cause = f"parse {number} has the words of gold tree {other}"
+            raise InputError(f"the trees are out of step: {cause}. Was a tree skipped or moved?")
 
 
 def length(tree: FlatTree, conventions: Conventions) -> int:
@@ -114,7 +135,10 @@ def align(gold: FlatTree, test: FlatTree | None, conventions: Conventions) -> Pa
 
 
 def same_words(a: list[str], b: list[str], conventions: Conventions) -> bool:
-    return a == b or (len(a) == len(b) and all(map(conventions.same_word, a, b)))
+    def same(x: str, y: str) -> bool:
+        return conventions.same_word(x, y) or escape_brackets(x) == escape_brackets(y)
+
+    return a == b or (len(a) == len(b) and all(map(same, a, b)))
 
 
 def spans(tree: FlatTree, conventions: Conventions) -> list[Bracket]:

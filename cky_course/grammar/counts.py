@@ -6,8 +6,10 @@ from typing import Any, TypeVar
 
 from cky_course.files import InputError
 from cky_course.grammar.lexicon import Lexicon, TagTable
-from cky_course.grammar.pcfg import Grammar, Rule, relative_frequencies
+from cky_course.grammar.pcfg import Grammar, Rule, parent_totals, relative_frequencies
+from cky_course.trees.binarise import tag_bare_words
 from cky_course.trees.read import MAX_DEPTH
+from cky_course.trees.tokenise import escape_brackets
 from cky_course.trees.tree import ROOT, Tree, each_tree, is_tag, subtrees
 
 T = TypeVar("T")
@@ -23,6 +25,7 @@ class Counts:
             self.add(tree)
 
     def add(self, tree: Tree) -> None:
+        tree = tag_bare_words(tree)
         if self.tokens and tree.label() != self.start:
             raise InputError(f"the trees have different roots: {self.start} and {tree.label()}")
         self.start = tree.label()
@@ -30,7 +33,7 @@ class Counts:
         tokens: list[tuple[str, str, bool]] = []
         for node in subtrees(tree):
             if is_tag(node):
-                tokens.append((node[0], node.label(), not tokens))
+                tokens.append((escape_brackets(node[0]), node.label(), not tokens))
             elif node:
                 rules.append((node.label(), *[child.label() for child in node]))
         self._rules.update(rules)
@@ -42,8 +45,23 @@ class Counts:
         return {Rule(symbols[0], symbols[1:]): count for symbols, count in self._rules.items()}
 
     def maximum_likelihood(self) -> Grammar:
-        rules, lexicon = self.rules(), Lexicon.from_counts(by_word(self.tokens))
-        return Grammar(relative_frequencies(rules), lexicon, self.start, rules)
+        rules = self.rules()
+        return pcfg_of(rules, by_word(self.tokens), self.start, rules)
+
+
+def pcfg_of(
+    weights: Mapping[Rule, float], words: TagTable, start: str, seen: dict[Rule, float]
+) -> Grammar:
+    """Relative frequencies. A symbol that is both a phrase and a tag has one total for both."""
+    rules, lexicon = relative_frequencies(weights), Lexicon.from_counts(words)
+    for symbol in parent_totals(weights).keys() & lexicon.tags:
+        as_phrase = parent_totals(seen).get(symbol, 1)  # 1 if only smoothing gave it rules
+        share = as_phrase / (as_phrase + sum(tags.get(symbol, 0) for tags in words.values()))
+        rules |= {rule: p * share for rule, p in rules.items() if rule.parent == symbol}
+        for tags in lexicon.entries.values():
+            if symbol in tags:
+                tags[symbol] *= 1 - share
+    return Grammar(rules, lexicon, start, seen)
 
 
 def by_word(tokens: Tokens) -> TagTable:

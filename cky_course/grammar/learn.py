@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from cky_course.files import InputError
-from cky_course.grammar.counts import Counts
-from cky_course.grammar.lexicon import Lexicon
+from cky_course.grammar.counts import Counts, pcfg_of
 from cky_course.grammar.lexicon_smoothing import smooth_lexicon
-from cky_course.grammar.pcfg import Grammar, relative_frequencies
+from cky_course.grammar.pcfg import Grammar
 from cky_course.grammar.rule_smoothing import glue_rules, smooth_rules
 from cky_course.trees.binarise import binarise
 from cky_course.trees.heads import ENGLISH, HeadRules
@@ -55,8 +54,7 @@ class Recipe:
         if self.glue:
             weights |= glue_rules(seen, counts.start)
         words = smooth_lexicon(counts.tokens, self.unknown, self.lexicon_smoothing)
-        lexicon = Lexicon.from_counts(words)
-        return Grammar(relative_frequencies(weights), lexicon, counts.start, seen)
+        return pcfg_of(weights, words, counts.start, seen)
 
 
 # Chosen by cross-validation on training trees: see docs/benchmarks.md.

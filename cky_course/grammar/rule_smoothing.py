@@ -31,17 +31,20 @@ def smooth_rules(counts: Weights, method: str, vertical: int, start: str) -> Wei
     if method == "none":
         return dict(counts)
     phrases = {_unannotated(parent) for parent, _ in counts}
+    word_tags = {child for _, children in counts for child in children if child.startswith(REST)}
     shapes: dict[Symbol, Shares] = defaultdict(lambda: defaultdict(float))
 
     def is_phrase(symbol: str) -> bool:
         return _unannotated(symbol) in phrases
 
     def shape_of(child: str) -> str:
+        if child in word_tags:
+            return child
         return parts(child).rest or (_unannotated(child) if is_phrase(child) else child)
 
     def child_of(parent: Symbol, shape: str) -> str:
         category, marks, _, ancestors = parent
-        if shape.startswith(REST):
+        if shape.startswith(REST) and shape not in word_tags:
             return category + marks + shape + annotation(ancestors)
         inherited = (category, *ancestors)[: vertical - 1]
         return shape + annotation(inherited) if is_phrase(shape) else shape

@@ -17,7 +17,8 @@ from cky_course.cky.base import NoParse, Parse, Parser
 from cky_course.cky.parser import CKYParser
 from cky_course.compiled import Array
 from cky_course.files import PathLike
-from cky_course.grammar.pcfg import Grammar, Rule, relative_frequencies
+from cky_course.grammar.counts import pcfg_of
+from cky_course.grammar.pcfg import Rule
 from cky_course.grammar.rule_smoothing import glue_rules
 from cky_course.latent import forest
 from cky_course.latent.coarse import CoarsePass
@@ -57,7 +58,7 @@ class LatentParser(Parser):
     def _last_resort(self) -> CKYParser:
         plain = self.skeleton.grammar
         glued = plain.counts | glue_rules(plain.counts, plain.start)
-        return CKYParser(Grammar(relative_frequencies(glued), plain.lexicon))
+        return CKYParser(pcfg_of(glued, plain.lexicon.counts, plain.start, plain.counts))
 
     def _search(self, sentences: list[list[str]]) -> Iterator[Parse]:
         return (self._parse(words) for words in sentences)

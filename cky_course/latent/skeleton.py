@@ -11,9 +11,11 @@ import numpy as np
 
 from cky_course.cky.tables import Encoding
 from cky_course.compiled import Array
-from cky_course.grammar.lexicon import Lexicon, TagTable
-from cky_course.grammar.pcfg import Grammar, Rule, relative_frequencies
-from cky_course.trees.tree import Tree, fold, is_tag
+from cky_course.grammar.counts import pcfg_of
+from cky_course.grammar.lexicon import TagTable
+from cky_course.grammar.pcfg import Rule
+from cky_course.trees.tokenise import escape_brackets
+from cky_course.trees.tree import ROOT, Tree, fold, is_tag
 
 A, B, C = range(3)  # the places of the parent and the two children in a rule, A => B C
 NOTHING = -1  # as a symbol, the last place in `sizes`; it has one subcategory
@@ -40,7 +42,7 @@ class Skeleton(Encoding):
 
     def __init__(self, rules: Mapping[Rule, float], words: TagTable) -> None:
         rules = dict(sorted(rules.items(), key=lambda pair: -pair[1]))
-        grammar = Grammar(relative_frequencies(rules), Lexicon.from_counts(words), counts=rules)
+        grammar = pcfg_of(rules, words, ROOT, rules)
         super().__init__(grammar)
         entries = grammar.lexicon.entries
         self.lexical = [(tag, entry) for entry, tags in entries.items() for tag in tags]
@@ -62,7 +64,7 @@ class Skeleton(Encoding):
         edges: list[list[int]] = []
 
         def add(node: Tree, items: list[int], _ancestors: list[Tree]) -> list[int]:
-            below = node[0] if is_tag(node) else tuple(child.label() for child in node)
+            below = escape_brackets(node[0]) if is_tag(node) else tuple(c.label() for c in node)
             children = [*([] if is_tag(node) else items), NO_ITEM, NO_ITEM][:2]
             edges.append([self.rule_number[node.label(), below], len(edges) + 1, *children])
             return [len(edges)]

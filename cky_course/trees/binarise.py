@@ -2,7 +2,8 @@
 
 `NP^<S>` is an NP whose parent is S. `NP|<JJ-NN>^<S>` is the rest of such an NP, and it starts with
 JJ and NN. `VP|<[VBD]-PP>` is part of a VP whose head is a VBD, and it ends with a PP. `NP~<base>`
-has a mark (see `marks`). Since labels say what was added, a grammar file can restore the trees.
+has a mark (see `marks`). `|<+>` is the tag of a word that had none. Since labels say what was
+added, a grammar file can restore the trees.
 """
 
 from collections.abc import Sequence
@@ -11,7 +12,8 @@ from typing import NamedTuple
 
 from cky_course.files import InputError
 from cky_course.trees.heads import ENGLISH, HeadRules, head_index, warn_if_foreign
-from cky_course.trees.tree import Tree, fold, is_tag, new_tree
+from cky_course.trees.tokenise import escape_brackets
+from cky_course.trees.tree import Tree, as_tree, fold, is_tag, new_tree
 
 MARK = "~<"
 REST = "|<"
@@ -38,7 +40,7 @@ def binarise(
     if vertical < 1 or (horizontal or 0) < 0:
         raise InputError("the vertical order must be at least 1, and the horizontal at least 0")
     if head_outward:
-        warn_if_foreign(tree, heads)
+        warn_if_foreign(as_tree(tree), heads)
     tag_order = min(vertical, 2) if mark_tags else 1
 
     def factor(node: Tree, children: list[Tree], ancestors: list[Tree]) -> list[Tree]:
@@ -46,7 +48,7 @@ def binarise(
         nearest = ancestors[: -(tag_order if is_tag(node) else vertical) : -1]
         history = annotation([unmarked(ancestor.label()) for ancestor in nearest])
         if len(children) > 2:
-            names = tuple(unmarked(child.label()) for child in node)
+            names = tuple(unmarked(child.label()) or child.label() for child in node)
             head = head_index(unmarked(label), names, heads) if head_outward else len(names) - 1
             order = [*range(head), *range(len(names) - 1, head, -1), head]
             inner = children[head]
@@ -59,7 +61,29 @@ def binarise(
             children = pair
         return [new_tree(label + history, children)]
 
-    return fold(tree, factor)[0]
+    return fold(tag_bare_words(tree), factor)[0]
+
+
+def tag_bare_words(tree: Tree) -> Tree:
+    """Each word under a tag. A grammar can leave one without, as in `(S (S 1) + (S 1))`."""
+
+    def add_tags(node: Tree, children: list[Tree], _ancestors: list[Tree]) -> list[Tree]:
+        if len(children) > 1:
+            children = [new_tree(word_tag(c), [c]) if isinstance(c, str) else c for c in children]
+        return [new_tree(node.label(), children)]
+
+    nodes = [tree := as_tree(tree)]
+    for node in nodes:  # few trees have such a word, and looking is far quicker than copying
+        for child in node:
+            if not isinstance(child, str):
+                nodes.append(child)
+            elif len(node) > 1:
+                return fold(tree, add_tags)[0]
+    return tree
+
+
+def word_tag(word: str) -> str:
+    return f"{REST}{escape_brackets(word)}>"
 
 
 def _rest(names: tuple[str, ...], places: list[int], head: int | None) -> str:
@@ -115,4 +139,4 @@ def unbinarise(tree: Tree) -> Tree:
             return children
         return [new_tree(label or node.label(), children)]
 
-    return fold(tree, restore)[0]
+    return fold(as_tree(tree), restore)[0]

@@ -10,9 +10,9 @@ from functools import cache
 from typing import Any
 
 from cky_course.files import InputError
-from cky_course.trees.binarise import MARK
+from cky_course.trees.binarise import MARK, tag_bare_words
 from cky_course.trees.heads import ENGLISH, HeadRules, head_index, warn_if_foreign
-from cky_course.trees.tree import Tree, fold, is_tag, new_tree
+from cky_course.trees.tree import Tree, as_tree, fold, is_tag, new_tree
 
 ALONE = "alone"
 AUXILIARIES = {
@@ -154,7 +154,7 @@ def add_marks(tree: Tree, names: Iterable[str], heads: HeadRules = ENGLISH) -> T
     >>> print(add_marks(trees_from_string("(NP (NNS dogs))")[0], ["unary"]))
     (TOP (NP~<unary> (NNS dogs)))
     """
-    chosen = frozenset(names)
+    tree, chosen = as_tree(tree), frozenset(names)
     if unknown := chosen - MARKS.keys():
         raise InputError(f"there is no mark {min(unknown)!r}; choose from {', '.join(MARKS)}")
     if chosen:
@@ -162,7 +162,9 @@ def add_marks(tree: Tree, names: Iterable[str], heads: HeadRules = ENGLISH) -> T
 
     def visit(node: Tree, children: list[Any], ancestors: list[Tree]) -> list[Facts]:
         label, is_only_child = node.label(), bool(ancestors) and len(ancestors[-1]) == 1
-        if is_tag(node):
+        if not children:  # what an empty rule leaves
+            facts = Facts(label, [], is_only_child, "", label, False)
+        elif is_tag(node):
             is_verb = label.startswith(("VB", "MD"))
             facts = Facts(label, [], is_only_child, node[0].lower(), label, is_verb)
         else:
@@ -176,7 +178,7 @@ def add_marks(tree: Tree, names: Iterable[str], heads: HeadRules = ENGLISH) -> T
         facts.marked = new_tree(label, children)
         return [facts]
 
-    return fold(tree, visit)[0].marked if chosen and tree else tree
+    return fold(tag_bare_words(tree), visit)[0].marked if chosen and tree else tree
 
 
 @cache

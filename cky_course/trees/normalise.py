@@ -3,9 +3,8 @@
 import re
 from functools import cache
 
-from cky_course.trees.tree import Tree, fold, is_tag, new_tree
-
-TRACE = "-NONE-"
+from cky_course.trees.historical import in_penn_style
+from cky_course.trees.tree import TRACE, Tree, as_tree, fold, is_tag, new_tree
 
 
 @cache
@@ -33,4 +32,4 @@ def normalise(tree: Tree) -> Tree:
                 return children
         return [new_tree(label, children)]
 
-    return fold(tree, clean)[0]
+    return fold(in_penn_style(as_tree(tree)), clean)[0]

@@ -8,10 +8,9 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from cky_course.files import TREE_SUFFIXES, InputError, PathLike, display_name, files_in, read_text
-from cky_course.trees.tree import ROOT, Tree, is_tag, new_tree
+from cky_course.trees.tree import ROOT, ROOT_LABELS, Tree, as_tree, is_tag, new_tree
 
 MAX_DEPTH = 1000
-ROOT_LABELS = ("", "TOP", "ROOT")
 BLLIP_ROOT = "S1"
 COMMENT_MARKS = ("*", "#", ";", "%", "//", "<")
 UNCLOSED = "the tree that starts here lacks a closing bracket"
@@ -23,7 +22,7 @@ def _tokens(escape: str) -> re.Pattern[str]:
     # A whole tagged word is one match, which more than halves the turns of the reader's loop. A
     # word may hold a no-break space, but elsewhere it is a space, as in trees pasted from the web.
     solid, letter = rf"(?:{escape}[^\s()])", rf"(?:{escape}[^ \t\n\r\f\v()])"
-    return re.compile(rf"(\()\s*({solid}*)(?:\s[ \t]*({letter}+)\s*\))?|(\)|{solid}{letter}*\(?)")
+    return re.compile(rf"(\()\s*({solid}*+)(?:\s[ \t]*({letter}++)\s*\))?|(\)|{solid}{letter}*\(?)")
 
 
 _PENN, _NLTK = _tokens(""), _tokens(r"\\[()]|")  # to NLTK, \) is a letter
@@ -154,10 +153,10 @@ def _read_block(
     for index in range(start, len(lines)):
         line = lines[index]
         if trees and not open_nodes:
-            if _is_filler(line):
-                continue
-            if _indent(line) <= _indent(lines[start]):
+            if line.strip() and _indent(line) <= _indent(lines[start]):
                 return trees, index
+            if _is_filler(line) and line.count(")") <= line.count("("):  # not a last word, like #
+                continue
         for opening, label, word, other in tokens.findall(line):
             if opening:
                 node = new_tree(label, [word] if word else [])
@@ -208,6 +207,7 @@ def _doubt(node: Tree, untagged: bool | None) -> str:
 
 def rooted(tree: Tree) -> Tree:
     """The tree under one root called TOP, whichever outer bracket it had."""
+    tree = as_tree(tree)
     # Grammars also have real phrases called S1.
     is_bllip = tree.label() == BLLIP_ROOT and len(tree) == 1 and not is_tag(tree)
     children: list[Any] = list(tree) if is_bllip else [tree]

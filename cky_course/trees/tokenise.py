@@ -10,6 +10,8 @@ from cky_course.files import InputError
 from cky_course.trees.normalise import normalise
 from cky_course.trees.tree import Tree, words_of
 
+_SPACES = dict.fromkeys(" \t\n\r\f\v", "\N{NO-BREAK SPACE}")  # which readers keep inside a word
+_TREEBANK_SPELLING = str.maketrans({"(": "-LRB-", ")": "-RRB-", **_SPACES})
 _PLAIN_QUOTES = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"'})
 _OPENERS, _CLOSERS = "([{<\"'`“‘«„¿¡", ")]}>\"'”’“»«」』）"
 _STOPS = (*".!?…।॥؟۔։።፧။។。！？｡", "\N{GREEK QUESTION MARK}")
@@ -34,7 +36,7 @@ _FIRST_WORD = re.compile(
 
 def escape_brackets(word: str) -> str:
     """The word as a treebank spells it, so that a printed tree can be read back."""
-    return word.replace("(", "-LRB-").replace(")", "-RRB-")
+    return word if word.isalnum() else word.translate(_TREEBANK_SPELLING)
 
 
 def tokenise(sentence: str) -> list[str]:

@@ -17,6 +17,8 @@ else:  # a name for annotations, since importing NLTK takes seconds
     Tree = type("Tree", (), {"__module__": "nltk"})
 
 ROOT = "TOP"
+ROOT_LABELS = ("", "TOP", "ROOT")
+TRACE = "-NONE-"
 _without_nltk = False
 
 
@@ -65,18 +67,36 @@ def one_or_many(trees: Any) -> Iterable[Any]:
 
 def each_tree(trees: Tree | Iterable[Tree], or_none: bool = False) -> Iterator[Tree]:
     """For every function that wants many trees: it gets trees, or the user gets an error."""
-    return (tree if tree is None and or_none else checked(tree) for tree in one_or_many(trees))
+    return (tree if tree is None and or_none else as_tree(tree) for tree in one_or_many(trees))
 
 
-def checked(tree: Any) -> Tree:
-    """The tree, if it is one. If not, the error says how to get one."""
-    if isinstance(tree, list) and hasattr(tree, "label"):
-        return tree
-    if isinstance(tree, str):
-        advice = ": read it with trees_from_string or read_trees"
-    else:
-        advice = next((f": give its .{x}" for x in ("train", "tree") if hasattr(tree, x)), "")
-    raise InputError(f"a tree is needed here, not {type(tree).__name__}{advice}")
+def as_tree(tree: Any) -> Tree:
+    """A user's tree with text for its labels and words. The error says how to get a tree."""
+    if not (isinstance(tree, list) and hasattr(tree, "label")):
+        parts = [f": give its .{part}" for part in ("train", "tree") if hasattr(tree, part)]
+        advice = [": see trees_from_string and read_trees"] if isinstance(tree, str) else parts
+        raise InputError(f"a tree is needed here, not {type(tree).__name__}{''.join(advice)}")
+    leaf = tree
+    while isinstance(leaf, list) and leaf:
+        leaf = next(iter(leaf))
+    is_text = isinstance(tree.label(), str) and isinstance(leaf, str | list)
+    return tree if is_text else _in_text(tree)
+
+
+def _in_text(tree: Tree) -> Tree:
+    """NLTK's chunkers give (word, tag) leaves, and its feature grammars labels like NP[NUM=pl]."""
+
+    def copy(node: Any) -> Tree | str:
+        if not isinstance(node, list):
+            return new_tree(str(node[1]), [node[0]]) if isinstance(node, tuple) else str(node)
+        label = node.label()  # type: ignore[attr-defined]
+        return new_tree(label if isinstance(label, str) else repr(label).partition("[")[0], node)
+
+    root = copy(tree)
+    for node in subtrees(root):  # which looks at a node's children only after this turn
+        for place, child in enumerate(node):
+            node[place] = copy(child)
+    return root
 
 
 def is_tag(node: Tree) -> bool:

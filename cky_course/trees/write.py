@@ -1,8 +1,10 @@
 """Printing trees as the Penn Treebank does, under an outer bracket with no label."""
 
+from functools import cache
+
 from cky_course.trees.read import rooted
 from cky_course.trees.tokenise import escape_brackets
-from cky_course.trees.tree import Tree, fold, is_tag
+from cky_course.trees.tree import ROOT, Tree, fold, is_tag
 
 
 def one_line(tree: Tree) -> str:
@@ -12,8 +14,8 @@ def one_line(tree: Tree) -> str:
     '((S (NP (N dogs)) (V bark)))'
     """
     # `parse` prints every tree, and this loop takes a third of the time that `fold` would.
-    parts = []
-    pending: list[Tree | str | None] = [*reversed(rooted(tree))]  # None closes a bracket
+    root, parts = rooted(tree), []
+    pending: list[Tree | str | None] = [*reversed(root)]  # None closes a bracket
     while pending:
         node = pending.pop()
         if node is None:
@@ -21,9 +23,9 @@ def one_line(tree: Tree) -> str:
         elif isinstance(node, str):
             parts.append(f" {escape_brackets(node)}")
         else:
-            parts.append(f" ({node.label()}")
+            parts.append(f" ({_spelled(node.label())}")
             pending += (None, *reversed(node))
-    return f"({''.join(parts)[1:]})"
+    return f"({_root_label(root)}{''.join(parts)[1:]})"
 
 
 def indented(tree: Tree) -> str:
@@ -35,11 +37,10 @@ def indented(tree: Tree) -> str:
     """
 
     def bracket(node: Tree, parts: list[str], ancestors: list[Tree]) -> list[str]:
+        parts = [escape_brackets(x) if isinstance(x, str) else y for x, y in zip(node, parts)]
         if not ancestors:
-            return ["( " + "\n  ".join(parts) + " )"]
-        if is_tag(node):
-            return [f"({node.label()} {escape_brackets(node[0])})"]
-        text, after_phrase = f"({node.label()}", False
+            return [f"({_root_label(node) or ' '}" + "\n  ".join(parts) + " )"]
+        text, after_phrase = f"({_spelled(node.label())}", False
         for child, part in zip(node, parts):
             is_phrase = not isinstance(child, str) and not is_tag(child)
             text += "\n" + "  " * (len(ancestors) + 1) if is_phrase or after_phrase else " "
@@ -48,3 +49,18 @@ def indented(tree: Tree) -> str:
         return [text + ")"]
 
     return fold(rooted(tree), bracket)[0]
+
+
+def as_text(tree: Tree | str) -> str:
+    """For a widget's text box, which can be given a tree or its brackets."""
+    return tree if isinstance(tree, str) else one_line(tree)
+
+
+@cache
+def _spelled(label: str) -> str:
+    return "_".join(escape_brackets(label).split())
+
+
+def _root_label(root: Tree) -> str:
+    """None, unless a word comes first, which would be read as the label."""
+    return f"{ROOT} " if root and isinstance(root[0], str) else ""

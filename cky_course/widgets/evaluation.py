@@ -19,6 +19,7 @@ from cky_course.files import InputError
 from cky_course.grading.calling import attempt
 from cky_course.trees.read import scan_trees
 from cky_course.trees.tree import Tree, subtrees, words_of
+from cky_course.trees.write import as_text
 from cky_course.widgets.panel import Panel
 
 GOLD = """\
@@ -57,8 +58,8 @@ class EvaluationWidget(Panel):
 
     def __init__(
         self,
-        gold: str = GOLD,
-        predicted: str = PREDICTED,
+        gold: Tree | str = GOLD,
+        predicted: Tree | str = PREDICTED,
         conventions: str = "every-phrase",
         *,
         lineages: bool = False,
@@ -124,9 +125,11 @@ class EvaluationWidget(Panel):
         return _formatted(figures)
 
 
-def _editor(name: str, text: str) -> ipywidgets.Textarea:
+def _editor(name: str, tree: Tree | str) -> ipywidgets.Textarea:
     style, layout = {"description_width": "initial"}, {"width": "50%"}
-    editor = ipywidgets.Textarea(text, description=name, rows=4, style=style, layout=layout)
+    editor = ipywidgets.Textarea(
+        as_text(tree), description=name, rows=4, style=style, layout=layout
+    )
     return editor.add_class("cky-brackets")
 
 

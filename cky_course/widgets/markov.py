@@ -10,6 +10,7 @@ from cky_course.grammar.learn import estimate_grammar
 from cky_course.trees.binarise import binarise
 from cky_course.trees.read import trees_from_string
 from cky_course.trees.tree import Tree, each_tree, words_of
+from cky_course.trees.write import as_text
 from cky_course.widgets.panel import Panel
 
 EXAMPLE = "(S (NP (D the) (A big) (A old) (A grey) (N cat)) (VP (V purrs)))"
@@ -23,10 +24,12 @@ class MarkovWidget(Panel):
     >>> widget = MarkovWidget("(NP (D the) (A big) (A old) (N cat))")
     """
 
-    def __init__(self, tree: str = EXAMPLE, treebank: Iterable[Tree] = ()) -> None:
+    def __init__(self, tree: Tree | str = EXAMPLE, treebank: Iterable[Tree] = ()) -> None:
         self.treebank = list(each_tree(treebank))
         self.sizes: dict[tuple[int, int | None], str] = {}
-        self.text = ipywidgets.Textarea(tree, description="Tree", rows=2, layout={"width": "95%"})
+        self.text = ipywidgets.Textarea(
+            as_text(tree), description="Tree", rows=2, layout={"width": "95%"}
+        )
         self.vertical = ipywidgets.IntSlider(1, min=1, max=3, description="Vertical")
         self.horizontal = ipywidgets.SelectionSlider(
             options=list(HORIZONTAL), value="all", description="Horizontal"
@@ -34,7 +37,7 @@ class MarkovWidget(Panel):
         super().__init__(self.text, ipywidgets.HBox([self.vertical, self.horizontal]))
 
     def draw(self) -> str:
-        trees = trees_from_string(self.text.value)
+        trees = trees_from_string(self.text.value, untagged=True)
         if len(trees) != 1 or not (words := words_of(trees[0])):
             return paragraph("Type one tree in brackets, such as (NP (D the) (A old) (N cat)).")
         if len(words) > MAX_WORDS:

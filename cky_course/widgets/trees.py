@@ -104,7 +104,7 @@ def _listed(labels: Counter[str]) -> str:
 def _read_one(text: str) -> Tree:
     advice = f"Type one tree, such as {EXAMPLE}"
     try:
-        trees = trees_from_string(text)
+        trees = trees_from_string(text, untagged=True)
     except InputError as error:
         raise InputError(f"{error}. {advice}") from None
     if len(trees) != 1:

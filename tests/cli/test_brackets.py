@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -69,7 +70,36 @@ def test_a_faulty_line_is_one_error(on, line):
 
 def test_too_many_errors_end_the_run(on):
     result = on("evalb", GOLD * 5, "failed\n" * 5, "-e1")
-    assert (result.status, result.err.count("\n")) == (1, 3) and "Summary" not in result.out
+    assert (result.status, result.err.count(" : ")) == (1, 3) and "Summary" not in result.out
+
+
+def test_a_run_that_stops_says_what_to_type(on, run):
+    result = on("evalb", GOLD * 20, GOLD + GOLD.replace("POS", "''") * 19, "-e99", "-pcollins")
+    assert "stopped at sentence 13 of 20" in result.err and "as punctuation" in result.err
+    score, go_on = (line.split()[1:] for line in result.err.splitlines() if line.startswith("  "))
+    assert "Sentences: 20 (0 unparsed or misaligned)" in run(*score).out
+    whole = run(*go_on)
+    assert whole.status == 0 and whole.out.startswith(result.out)
+    assert "Number of Error sentence  =     19" in whole.out
+    assert on("compare", whole.out, whole.out, "-n1").status == 0
+    for reports in [(result.out, result.out), (whole.out, result.out)]:
+        refused = on("compare", *reports)
+        assert (refused.status, refused.out) == (1, "") and "is cut off" in refused.err
+
+
+def test_compare_refuses_a_cut_off_attachment_report(on, run):
+    words = "1\tcats\t_\tN\tN\t_\t0\tROOT\t_\t_\n\n"
+    Path("a").write_text(words)
+    report = run("conll", "eval", "-b", "-q", "-g", "a", "-s", "a").out
+    assert on("compare", report, report, "-n1").status == 0
+    cut = report.partition("  Labeled")[0]
+    assert "is cut off" in on("compare", cut, cut).err
+
+
+@pytest.mark.parametrize("command", ["evalb", "score"])
+def test_a_parse_s_probability_is_not_scored(on, command):
+    for parse in (f"-1.500000\t{PARSE}", f"{PARSE.strip()} (p=0.5)\n"):
+        assert on(command, GOLD, parse) == on(command, GOLD, PARSE)
 
 
 def test_evalb_has_no_limit_on_length_or_depth(on):

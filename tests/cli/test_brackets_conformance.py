@@ -35,7 +35,9 @@ def unflagged(case):
 
 def test_evalb_byte_for_byte(replay):
     for case, result, out, err in replay("evalb", unflagged):
-        assert result == (case["exit"], out, err), case["id"]
+        original, _, advice = result.err.partition("cky-course: evalb stopped")
+        assert (result.status, result.out, original) == (case["exit"], out, err), case["id"]
+        assert bool(advice) == bool(case["exit"] and out), case["id"]
 
 
 def test_the_built_in_collins_parameters_are_the_distributed_ones(conformance, run):

@@ -104,7 +104,7 @@ def test_evalb(text, parameters):
 @given(files_like(TREES), st.sampled_from([*NAMED.values()]))
 def test_score(text, conventions):
     with suppress(InputError):
-        trees = [*scan_trees(text, "", need_tags=not conventions.tags_scored)]
+        trees = [*scan_trees(text, "", untagged=conventions.tags_scored)]
         assert "Exact match: 100.00" in summary(trees, trees, None, conventions, "cost2", True)
         assert "Leaf" in summary(scan_trees(TREES, ""), trees, None, conventions, "graded", True)
 

@@ -4,7 +4,19 @@ import pytest
 from nltk import PCFG, Tree, ViterbiParser
 from nltk.tree import ProbabilisticTree
 
-from cky_course import InputError, one_line, parseval, read_trees, trees_from_string
+from cky_course import (
+    CKYParser,
+    InputError,
+    leaf_ancestor,
+    learn_grammar,
+    normalise,
+    one_line,
+    parseval,
+    read_trees,
+    to_dependencies,
+    trees_from_string,
+)
+from cky_course.trees.heads import HeadRules
 
 OWLS = "(S (N owls) (V hunt))"
 LEMMAS = "(S (nc gatos gato) (v duermen dormir))"
@@ -128,3 +140,44 @@ def test_commands_skip_bad_trees_on_request(run, command, tmp_path, monkeypatch)
     assert (refused.status, refused.out) == (1, "") and "--skip-bad" in refused.err
     assert skipped.out == run(*command, stdin=numbered(0) + numbered(2)).out
     assert "Skipped 1 bad tree in standard input. The first is at line 4" in skipped.err
+
+
+def test_scorers_do_not_skip_and_notice_trees_that_were_skipped(run):
+    assert run("score", "--skip-bad", "a", "b").status == 2
+    trees = trees_from_string("".join(map(numbered, range(5))))
+    for scorer in (parseval, leaf_ancestor):
+        with pytest.raises(InputError, match="out of step: parse 3 has the words of gold tree 2"):
+            scorer([trees[0], *trees[2:]], [*trees[:3], trees[4]])
+
+
+LEFTMOST = HeadRules("leftmost", {"*": ">"}, frozenset())
+HISTORICAL = "( (IP-MAT (NP-SBJ *pro*) (VBPI sefur) (ADVP (ADV vel))) (ID DEMO,.1))"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (HISTORICAL, "sefur vel"),
+        ("( (CODE <P_3>))", ""),
+        ("( (CODE <P_3>) (ID A,1.1))", ""),
+        ("( (METADATA (AUTHOR ANON)) (FRAG (NP *T*-1) (N owls) (LB |)) (ID A,1.2))", "owls"),
+        ("( (IP-MAT (CODE {COM:x}) (VBD said) (CP-THT (C 0) (NP-SBJ *-1) (VB *))))", "said"),
+        ("(CP-QUE (WNP-1 0) (NP-SBJ *exp*) (NP *ICH*-2) (NUM-N 0) (SYM *))", "0 *"),
+        ("( (S (LS *) (CD 0) (NN *P) (SYM **) (NP (-NONE- *))))", "* 0 *P **"),
+        ("(E (ID x) (OP *) (C 0))", "x * 0"),
+        ("(ID x)", "x"),
+    ],
+)
+def test_historical_traces_and_notes_are_no_words(run, text, words):
+    assert run("sentences", stdin=text).out == f"{words}\n"
+    assert normalise(Tree.fromstring(text)).leaves() == words.split()
+    assert list(to_dependencies(Tree.fromstring(text), LEFTMOST).words) == words.split()
+
+
+@pytest.mark.parametrize("conventions", ["course", "collins"])
+def test_a_historical_tree_is_scored_by_its_words(conventions, tmp_path):
+    (tmp_path / "saga.psd").write_text(HISTORICAL)
+    (gold,) = read_trees(tmp_path)
+    assert one_line(gold) == HISTORICAL.replace("( (", "((")
+    parse = CKYParser(learn_grammar(gold)).parse_one(["sefur", "vel"])
+    assert parseval(gold, parse, conventions=conventions).counts == [(2, 2, 2)]

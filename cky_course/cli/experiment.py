@@ -8,7 +8,14 @@ from typing import Any
 
 import cky_course
 from cky_course.cky.base import Parser
-from cky_course.cli.arguments import Commands, Options, add_encoding, at_least, command
+from cky_course.cli.arguments import (
+    Commands,
+    Options,
+    add_encoding,
+    add_skip_bad,
+    at_least,
+    command,
+)
 from cky_course.cli.grammars import add_recipe, training_choices
 from cky_course.files import TREE_SUFFIXES, InputError, check_folder_of, write_text
 from cky_course.trees.tree import without_nltk
@@ -27,6 +34,7 @@ def declare(commands: Commands) -> None:
     add("--punctuation", metavar="TAGS", help="such as 'fc fp'; default: found in the trees")
     add("--output", metavar="FILE", help="gets the parses")
     add_encoding(parser)
+    add_skip_bad(parser)
     add_recipe(parser)
 
 
@@ -53,7 +61,7 @@ def experiment(options: Options) -> None:
 def _trees(options: Options, choices: dict[str, Any]) -> str:
     from cky_course import BaselineParser, CKYParser, evaluate, learn_grammar, load_treebank
 
-    treebank = load_treebank(options.data, options.path, encoding=options.encoding)
+    treebank = load_treebank(**_corpus(options))
     parser: Parser
     with _training(len(treebank.train)):
         if options.parser == "baseline":
@@ -78,7 +86,7 @@ def _dependencies(options: Options) -> str:
 
     if options.punctuation is not None:
         raise InputError("attachment scores know punctuation by its spelling, and take no tags")
-    treebank = load_dependencies(options.data, options.path, encoding=options.encoding)
+    treebank = load_dependencies(**_corpus(options))
     gold = [tree for tree in treebank.test if len(tree) <= (options.max_length or len(tree))]
     if not gold:
         raise InputError(f"there are no test sentences of at most {options.max_length} tokens")
@@ -89,6 +97,11 @@ def _dependencies(options: Options) -> str:
     print(f"{treebank.name}, arc-eager: {len(gold)} sentences (from words; {score.conventions})")
     print(f"LAS: {score.las:.2f}  UAS: {score.uas:.2f}")
     return conll_text(parses)
+
+
+def _corpus(options: Options) -> dict[str, Any]:
+    reading = {"encoding": options.encoding, "skip_bad": options.skip_bad}
+    return {"name": options.data, "path": options.path, **reading}
 
 
 @contextmanager

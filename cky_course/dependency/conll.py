@@ -3,6 +3,7 @@
 Text is first cut into blocks and columns, with no value interpreted. Trees are made from those.
 """
 
+import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -19,6 +20,7 @@ from cky_course.files import (
     read_text,
 )
 
+log = logging.getLogger(__name__)
 SUFFIXES = (".conll", ".conllu", ".conllx", ".dep")
 COLUMN_COUNTS = (6, 8, 10)
 ID, FORM, LEMMA, CPOSTAG, POSTAG, FEATS, HEAD, DEPREL, PHEAD, PDEPREL = range(10)
@@ -124,10 +126,23 @@ def read_conll(
     return [tree for text, source in texts for tree in scan_conll(text, source, heads)]
 
 
-def scan_conll(text: str, source: str = "the text", heads: bool = True) -> Iterator[DependencyTree]:
+def scan_conll(
+    text: str, source: str = "the text", heads: bool = True, skip_bad: bool = False
+) -> Iterator[DependencyTree]:
     """Each sentence in the text. `source` names the text in messages."""
     blocks = scan_blocks(text.replace("\r\n", "\n"), source)
-    return (_tree(block, heads) for block in blocks if block.word_text)
+    skipped = []
+    for block in blocks:
+        try:
+            if block.word_text:
+                yield _tree(block, heads)
+        except InputError as error:
+            if not skip_bad:
+                raise
+            skipped.append(error)
+    if skipped:
+        count = "1 bad sentence" if len(skipped) == 1 else f"{len(skipped):,} bad sentences"
+        log.warning("Skipped %s. The first is in %s.", count, skipped[0])
 
 
 def _tree(block: Block, heads: bool) -> DependencyTree:

@@ -1,5 +1,7 @@
 """Dependency treebanks, named or in a folder of the user's."""
 
+from functools import partial
+
 from cky_course.corpora.splits import treebank_texts
 from cky_course.dependency.conll import SUFFIXES, scan_conll
 from cky_course.dependency.tree import DependencyTree
@@ -8,11 +10,18 @@ from cky_course.trees.treebank import Treebank, assemble
 
 
 def load_dependencies(
-    name: str | None = None, path: PathLike | None = None, *, encoding: str = "utf-8"
+    name: str | None = None,
+    path: PathLike | None = None,
+    *,
+    encoding: str = "utf-8",
+    skip_bad: bool = False,
 ) -> Treebank[DependencyTree]:
     """`sample`, or `ewt` or `latin` (downloaded on first use), or the CoNLL files in `path`.
+
+    `skip_bad` leaves out the sentences that cannot be read, and says how many there were.
 
     >>> load_dependencies("sample").train[0]
     <DependencyTree: ...>
     """
-    return assemble(*treebank_texts(name, path, SUFFIXES, encoding), scan_conll)
+    scan = partial(scan_conll, skip_bad=skip_bad)
+    return assemble(*treebank_texts(name, path, SUFFIXES, encoding), scan)

@@ -42,17 +42,19 @@ def load_treebank(
     *,
     raw: bool = False,
     encoding: str = "utf-8",
+    skip_bad: bool = False,
 ) -> Treebank[Tree]:
     """A treebank by name, which is downloaded on first use, or the one in the folder `path`.
 
     The trees are normalised unless `raw` is set. A folder's heads.txt has its head rules.
+    `skip_bad` leaves out the trees that cannot be read, and says how many there were.
 
     >>> load_treebank("toy")
     <Treebank toy: 9 training, 1 test>
     """
 
     def scan(text: str, source: str) -> Iterable[Tree]:
-        trees = scan_trees(text, source)
+        trees = scan_trees(text, source, skip_bad=skip_bad)
         return trees if raw else filter(len, map(normalise, trees))
 
     treebank = assemble(*treebank_texts(name, path, TREE_SUFFIXES, encoding), scan)

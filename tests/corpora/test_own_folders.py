@@ -103,6 +103,22 @@ def test_layouts(tmp_path, caplog, load, suffix, sentence, files, parts, message
     assert message in caplog.text and bool(message) == bool(caplog.text)
 
 
+@pytest.mark.parametrize(
+    ("parser", "file", "bad"),
+    [
+        ("pcfg", "train.mrg", "(S (sn (nc gatos)\n"),
+        ("arc-eager", "train.conll", "1 a _ _ _ _ 9 r\n\n"),
+    ],
+)
+def test_one_bad_tree_is_skipped_on_request(es_with_conll, run, parser, file, bad):
+    file = es_with_conll / file
+    file.write_text(bad + file.read_text("utf-8"), "utf-8")
+    status, _, err = run("experiment", "--path", "es", "--parser", parser)
+    assert status == 1 and f"{file}, line 1" in err
+    status, _, err = run("experiment", "--path", "es", "--parser", parser, "--skip-bad")
+    assert status == 0 and "Skipped 1 bad" in err and "Trained on 8 trees" in err
+
+
 def test_one_file_is_a_corpus_if_it_can_be_divided(es):
     assert repr(load_treebank(path="es/train.mrg")) == "<Treebank train.mrg: 7 training, 1 test>"
     with pytest.raises(InputError, match="needs both a train and a test part, or 5 sentences"):

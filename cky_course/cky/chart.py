@@ -39,6 +39,10 @@ class Chart(Drawn):
     def __repr__(self) -> str:
         return f"<Chart: {len(self.words)} words, best log-probability {self.logprob:.2f}>"
 
+    def __reduce__(self) -> tuple[type["Chart"], tuple[Encoding, list[str]]]:
+        """Numba's lists do not pickle, so a pickled chart is filled again when it is loaded."""
+        return Chart, (self._code, self.words)
+
     def cell(self, i: int, j: int) -> dict[str, float]:
         """Each symbol that can cover the span, with its log-probability, best first."""
         scores = self._column(i, j)[:, i]

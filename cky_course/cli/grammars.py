@@ -18,12 +18,14 @@ from cky_course.files import (
     display_name,
     fields,
     files_in,
+    lines_of,
     read_json,
     read_text,
     write_texts,
 )
 from cky_course.parallel import in_batches
 from cky_course.progress import progress
+from cky_course.trees.tokenise import split_sentences, tokenise
 from cky_course.trees.tree import ROOT, Tree, without_nltk
 from cky_course.trees.write import one_line
 
@@ -51,6 +53,7 @@ def declare(commands: Commands) -> None:
     add("--scores", action="store_true", help="put the log-probability and a tab first")
     add("--count", action="store_true", help="print the number of parses, not the trees")
     add("--tokenise", action="store_true", help="split off punctuation and clitics first")
+    add("--split-sentences", action="store_true", help="read running text; implies --tokenise")
     add("--start", metavar="X", help="the start symbol")
     add("--jobs", type=at_least(1), default=1, metavar="J", help="cores to use (default: 1)")
     add_encoding(parser)
@@ -167,7 +170,6 @@ def parse(options: Options) -> None:
     """Print the most probable tree for each line of tokens."""
     from cky_course.cky.parser import CKYParser, check_n
     from cky_course.grammar.read import load_grammar
-    from cky_course.trees.tokenise import tokenise
 
     lexicon, n = options.lexicon, options.n or 1
     if lexicon and lexicon.isdecimal() and not options.n and not Path(lexicon).exists():
@@ -182,15 +184,27 @@ def parse(options: Options) -> None:
         raise InputError("a latent model gives one tree, and takes no lexicon, --count or --start")
     else:
         parser = cky_course.load_latent_parser(options.grammar)
-    files = files_in([options.input], (".txt", ".sent"))
-    texts = (read_text(file, options.encoding) for file in files)
-    lines = [line for text in texts if text for line in text.removesuffix("\n").split("\n")]
-    sentences = [*map(tokenise if options.tokenise else fields, lines)]
-    joined = (i for i, words in enumerate(sentences, 1) if "\N{NO-BREAK SPACE}" in "".join(words))
-    if first := next(joined, None):
-        print(f"Line {first} has a no-break space, which only --tokenise splits.", file=sys.stderr)
+    sentences = _sentences(options)
     answers = answer_lines(parser, sentences, n, options.scores, options.count, options.jobs)
     sys.stdout.writelines(answers)
+
+
+def _sentences(options: Options) -> list[list[str]]:
+    """A line is a sentence, so that input and output stay in step, unless the user says not."""
+    files = files_in([options.input], (".txt", ".sent"))
+    texts = [read_text(file, options.encoding) for file in files]
+    if options.split_sentences:
+        return [tokenise(sentence) for text in texts for sentence in split_sentences(text)]
+    lines = [line for text in texts for line in lines_of(text)]
+    if options.tokenise:
+        suspects = (len(split_sentences(line)) > 1 for line in lines)
+        advice = "seems to hold several sentences. For running text, give --split-sentences"
+    else:
+        suspects = ("\N{NO-BREAK SPACE}" in line for line in lines)
+        advice = "has a no-break space, which only --tokenise splits"
+    if first := next((i for i, is_suspect in enumerate(suspects, 1) if is_suspect), None):
+        print(f"Line {first} {advice}.", file=sys.stderr)
+    return [*map(tokenise if options.tokenise else fields, lines)]
 
 
 def answer_lines(

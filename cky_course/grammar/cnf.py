@@ -17,6 +17,7 @@ from itertools import compress, product
 from cky_course.files import InputError
 from cky_course.grammar.lexicon import Lexicon, TagTable
 from cky_course.grammar.pcfg import Grammar, Rule
+from cky_course.grammar.read import as_grammar
 from cky_course.grammar.semiring import TOTAL, unit_chains
 from cky_course.trees.binarise import REST, annotation
 
@@ -33,7 +34,7 @@ def to_cnf(grammar: Grammar, strict: bool = False) -> Grammar:
     >>> print(*to_cnf(grammar_from_string("S -> A A A \n A -> 'a'")).rules, sep=", ")
     S => A S|<A-A>, S|<A-A> => A A
     """
-    binary = split_long_rules(remove_empty_rules(grammar))
+    binary = split_long_rules(remove_empty_rules(as_grammar(grammar)))
     return remove_unit_rules(binary) if strict else binary
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from cky_course.drawn import Drawn
 from cky_course.grammar.lexicon import Lexicon, regroup
+from cky_course.grammar.syntax import Word
 from cky_course.trees.tree import ROOT
 
 
@@ -50,19 +51,19 @@ class Grammar(Drawn):
         return "the probabilities for {} add up to {:.3g}".format(*over[0]) if over else ""
 
     def to_nltk(self) -> Any:
-        """The same grammar as an `nltk.PCFG`, which knows nothing of unknown words."""
-        from nltk import PCFG, Nonterminal, ProbabilisticProduction
+        """The same grammar as an `nltk.PCFG`, which knows nothing of unknown words.
 
-        phrasal = [
-            ProbabilisticProduction(Nonterminal(parent), [*map(Nonterminal, children)], prob=p)
-            for (parent, children), p in self.rules.items()
-        ]
+        It prints as text that `nltk.PCFG.fromstring` reads.
+        """
+        from cky_course.grammar.for_nltk import nltk_pcfg
+
+        phrasal = [(parent, children, p) for (parent, children), p in self.rules.items()]
         lexical = [
-            ProbabilisticProduction(Nonterminal(tag), [word], prob=p)
+            (tag, [Word(word)], p)
             for word, tags in self.lexicon.entries.items()
             for tag, p in tags.items()
         ]
-        return PCFG(Nonterminal(self.start), phrasal + lexical, calculate_leftcorners=False)
+        return nltk_pcfg(self.start, [*phrasal, *lexical])
 
 
 def parent_totals(counts: Mapping[Rule, float]) -> dict[str, float]:

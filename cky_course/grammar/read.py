@@ -5,12 +5,15 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from cky_course.files import InputError, PathLike, display_name, fields, read_text
+from cky_course.grammar.formats import scan_grammar
 from cky_course.grammar.lexicon import Lexicon, TagTable, regroup
 from cky_course.grammar.lexicon_smoothing import with_unknown_words
 from cky_course.grammar.pcfg import Grammar, Rule
-from cky_course.grammar.syntax import MAX_COUNT, Production, Word, number, scan_rules, with_words
+from cky_course.grammar.syntax import Production, Word, count, number, with_words
 from cky_course.trees.binarise import REST, original_label
 from cky_course.trees.tokenise import escape_brackets
+
+log = logging.getLogger("cky_course")
 
 
 def load_grammar(
@@ -29,22 +32,22 @@ def load_grammar(
     'TOP'
     """
     text = read_text(path, encoding)
-    rules, named_start = scan_rules(text, display_name(path), has_lexicon=bool(lexicon_path))
     lexicon = Lexicon({})
     if lexicon_path is not None:
         lexicon = scan_lexicon(read_text(lexicon_path, encoding), display_name(lexicon_path))
+    rules, named_start = scan_grammar(text, display_name(path), lexicon.tags)
     if guess_unknown:
         lexicon = with_unknown_words(lexicon)
     return _grammar(rules, lexicon, start or named_start)
 
 
 def grammar_from_string(text: str, start: str | None = None) -> Grammar:
-    """A grammar typed in NLTK's syntax or with `=>`, with or without probabilities.
+    """A grammar in NLTK's syntax, with `=>`, or in Columbia's or JHU's format.
 
     >>> grammar_from_string("S -> S S | 'a' | 'b'")
     <Grammar: 1 symbols, 1 rules, 2 words>
     """
-    rules, named_start = scan_rules(text, "the grammar", has_lexicon=False)
+    rules, named_start = scan_grammar(text, "the grammar", set())
     return _grammar(rules, Lexicon({}), start or named_start)
 
 
@@ -55,15 +58,26 @@ def grammar_from_nltk(grammar: Any) -> Grammar:
     >>> grammar_from_nltk(CFG.fromstring("S -> 'a' | 'b'")).lexicon.words
     ['a', 'b']
     """
+    from nltk.grammar import CFG, PCFG, FeatureGrammar, is_nonterminal
+
+    if not isinstance(grammar, CFG) or isinstance(grammar, FeatureGrammar):
+        raise InputError(f"a context-free grammar is wanted, not a {type(grammar).__name__}")
     productions = [
         Production(
             str(rule.lhs()),
-            tuple(Word(x) if isinstance(x, str) else str(x) for x in rule.rhs()),
-            rule.prob() if hasattr(rule, "prob") else None,
+            tuple(str(x) if is_nonterminal(x) else Word(str(x)) for x in rule.rhs()),
+            rule.prob() if isinstance(grammar, PCFG) else None,
         )
         for rule in grammar.productions()
     ]
     return assemble(productions, Lexicon({}), str(grammar.start()))
+
+
+def as_grammar(grammar: Any) -> Grammar:
+    """A Grammar, the text of one, or NLTK's."""
+    if isinstance(grammar, Grammar):
+        return grammar
+    return grammar_from_string(grammar) if isinstance(grammar, str) else grammar_from_nltk(grammar)
 
 
 def scan_lexicon(text: str, source: str) -> Lexicon:
@@ -77,11 +91,11 @@ def scan_lexicon(text: str, source: str) -> Lexicon:
         if len(parts) % 3 != 1 or len(parts) == 1:
             raise InputError(f"{place}: after the word, each tag needs a probability and a count")
         tags = entries.setdefault(word, {})
-        for tag, probability, count in zip(parts[1::3], parts[2::3], parts[3::3]):
+        for tag, probability, times_seen in zip(parts[1::3], parts[2::3], parts[3::3]):
             if tag in tags:
                 raise InputError(f"{place}: {word!r} has the tag {tag} twice")
             tags[tag] = number(probability, place)
-            if value := number(count, place, MAX_COUNT):
+            if value := count(times_seen, place):
                 counts[word][tag] = value
     if not entries:
         raise InputError(f"{source} has no words")
@@ -130,8 +144,10 @@ def assemble(productions: list[Production], lexicon: Lexicon, start: str) -> Gra
     entries = dict(lexicon.entries)
 
     def add_word(word: Word, tag: str, probability: float) -> str:
-        if " " in word.text:
-            raise InputError(f"{place}: a word cannot hold a space; quote each word")
+        if " " in word.text.strip():
+            if word.text != word.text.strip():
+                raise InputError(f"{place}: is a quote missing round {word.text!r}?")
+            log.warning("%r is one word. To parse typed text, quote each part.", word.text)
         spelling = escape_brackets(word.text)
         entries[spelling] = entries.get(spelling, {}) | {tag: probability}
         return tag
@@ -142,7 +158,7 @@ def assemble(productions: list[Production], lexicon: Lexicon, start: str) -> Gra
         return add_word(child, f"{REST}{escape_brackets(child.text)}>", 1.0)
 
     seen = set()
-    for parent, children, probability, count, place in _with_probabilities(productions):
+    for parent, children, probability, times_seen, place in _with_probabilities(productions):
         if probability is None:
             raise InputError(f"{place}: this rule has no probability, but others have")
         if (parent, children) in seen:
@@ -153,13 +169,13 @@ def assemble(productions: list[Production], lexicon: Lexicon, start: str) -> Gra
             continue
         rule = Rule(parent, tuple(map(symbol, children)))
         rules[rule] = probability
-        if count:
-            counts[rule] = count
+        if times_seen:
+            counts[rule] = times_seen
     has_own_words = entries != lexicon.entries
     grammar = Grammar(rules, Lexicon(entries) if has_own_words else lexicon, start, counts)
     # Textbooks print such grammars, so they are usable. A lexicon file has its own totals.
     if not lexicon.entries and (overweight := grammar.overweight()):
-        logging.getLogger("cky_course").warning("Using them as they are, but %s.", overweight)
+        log.warning("Using them as they are, but %s.", overweight)
     return grammar
 
 

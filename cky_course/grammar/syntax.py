@@ -10,16 +10,25 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from cky_course.files import InputError, fields
+from cky_course.trees.binarise import REST
 
 ARROWS = ("=>", "⇒")
 QUOTES = ("''", '""', "‘’", "“”")  # the curly ones come with text pasted from slides
 EMPTY = ("ε", "ϵ", "λ")
-MAX_PROBABILITY, MAX_COUNT = 1 + 1e-6, sys.float_info.max
-_NLTK_RULE = re.compile(r"\s*(\S+?)\s*(?:-+>|→)(.*)", re.ASCII)
+MAX_PROBABILITY = 1 + 1e-6
+FIGURE = r"[-+.]*\d[-+.,\deE]*"  # what is meant for a number, even if it is not one
+_START = re.compile(r"\s*%\s*start\s+(\S+)\s*(?:#.*)?", re.ASCII)
+# An arrow that follows a space comes first, since a symbol such as NP|<-LRB-> has one inside.
+_NLTK_RULE = re.compile(r"\s*(\S+(?=\s+(?:-+>|→))|\S+?)\s*(?:-+>|→)(.*)", re.ASCII)
 # A quoted word, a probability, a bar, a comment, or a symbol such as PRP$, '' or NP|<DT>.
-_NLTK_TOKEN = re.compile(
+_TOKEN = re.compile(
     r"""'(?!'\s)[^']+'|"[^"]+"|\[[^]]*]|\||\#.*|(?:[|^~]<\S*>|[^\s|[])+|\[""", re.ASCII
 )
+# The same as NLTK has them, where every quote starts or ends a word.
+_NLTK_TOKEN = re.compile(r"""'[^']+'|"[^"]+"|\[[^]]*]|#.*|[\w/][\w/^<>-]*|\S""")
+_HIDDEN_WORD = re.compile(r"""'[^']+'|"[^"]+\"""")
+_UP_TO_SPACE = re.compile(r"\S+", re.ASCII)
+_ESCAPE = re.compile(r"_x([0-9A-F]{2,5})_")
 
 
 class Word(NamedTuple):
@@ -34,56 +43,80 @@ class Production(NamedTuple):
     place: str = "the grammar"  # for messages
 
 
-def number(text: str, place: str, most: float = MAX_PROBABILITY) -> float:
+Scanned = tuple[list[Production], str | None]  # the rules, and the start symbol if one is named
+
+
+class _Typed(NamedTuple):
+    """A line in NLTK's syntax. How it divides can depend on which symbols have rules."""
+
+    parent: str
+    right: str
+    place: str
+
+
+def number(
+    text: str, place: str, most: float = MAX_PROBABILITY, what: str = "probability"
+) -> float:
     try:
         if 0 <= (value := float(text)) <= most:
             return value
     except ValueError:
         pass
-    what, kind = ("count", "of 0 or more") if most == MAX_COUNT else ("probability", "from 0 to 1")
+    kind = "from 0 to 1" if most == MAX_PROBABILITY else "of 0 or more"
     raise InputError(f"{place}: the {what} {text[:40]!r} is not a number {kind}")
 
 
-def scan_rules(text: str, source: str, has_lexicon: bool) -> tuple[list[Production], str | None]:
-    """The rules, with any quotes still on their symbols, and the start symbol if one is named."""
-    rules: list[Production] = []
+def count(text: str, place: str, what: str = "count") -> float:
+    return number(text, place, sys.float_info.max, what)
+
+
+def scan_rules(text: str, source: str, tags: set[str]) -> Scanned:
+    """Any quotes are still on the rules' symbols. `tags` are those of a lexicon file."""
+    lines: list[Production | _Typed] = []
     start = None
     # In a typed grammar where no bar has a number after it, bars separate alternatives.
-    has_figures = has_lexicon or re.search(
-        r"(?m)\s\|\s+(?:\S+[^\S\n]+){0,3}[-+.]*\d[-+.,\deE]*\s", text + "\n"
-    )
+    has_figures = tags or re.search(rf"\s\|\s+(?:\S+[^\S\n]+){{0,3}}{FIGURE}\s", text + "\n")
     for line_number, line in _logical_lines(text):
         place, parts = f"{source}, line {line_number}", fields(line)
         if len(parts) < 2 or parts[1] not in ARROWS:  # perhaps pasted, with no-break spaces
             parts = fields(line := line.replace("\N{NO-BREAK SPACE}", " "))
         is_ling571 = len(parts) > 1 and parts[1] in ARROWS
         if is_ling571 and (parts[0] != "#" or has_figures):
-            rules += _ling571_rules(parts, place, bool(has_figures))
-        elif not parts or parts[0].startswith(("#", "//")):
+            lines.append(_ling571_rule(parts, place, bool(has_figures)))
+        elif not parts or (parts[0].startswith(("#", "//")) and parts[:3] != ["#", "->", "'#'"]):
             continue
-        elif parts[0] == "%start" and len(parts) == 2:
-            start = parts[1]
+        elif match := _START.fullmatch(line):
+            start = _our_spelling(match[1])
         elif match := _NLTK_RULE.match(line):
-            start = start or match[1]
-            rules += _nltk_rules(match[1], match[2], place)
-        elif parts[0] == "|" and rules:
-            rules += _nltk_rules(rules[-1].parent, line.partition("|")[2], place)
+            lines.append(_Typed(_our_spelling(match[1]), match[2], place))
+            start = start or lines[-1].parent
+        elif parts[0] == "|" and lines:
+            lines.append(_Typed(lines[-1].parent, line.partition("|")[2], place))
         else:
             raise InputError(
                 f"{place}: a rule needs one symbol, then => or ->, with spaces round it"
             )
-    if not (rules or start):
+    if not (lines or start):
         raise InputError(f"{source} has no rules")
+    symbols = {line.parent for line in lines} | (tags - {"#"})
+    rules: list[Production] = []
+    for scanned in lines:
+        rules += _nltk_rules(scanned, symbols) if isinstance(scanned, _Typed) else [scanned]
     if all(rule.probability is None for rule in rules):
         _refuse_bare_probabilities(rules)
     return rules, start
+
+
+def unquoted(token: str) -> str:
+    """The word inside the token's quotes, if it has any."""
+    return token[1:-1] if token[0] + token[-1] in QUOTES else ""
 
 
 def with_words(rules: list[Production], others: set[str]) -> list[Production]:
     """Of the children that are not symbols, the quoted ones are words. If none is, they all are."""
     if not others:
         return rules
-    quoted = {x: Word(x[1:-1]) for x in others if len(x) > 2 and x[0] + x[-1] in QUOTES}
+    quoted = {x: Word(word) for x in others if (word := unquoted(x))}
     nothing = others & {*EMPTY, "''", '""'}
     words: dict[Any, Word] = quoted or {x: Word(x) for x in others}
     return [
@@ -92,8 +125,27 @@ def with_words(rules: list[Production], others: set[str]) -> list[Production]:
     ]
 
 
+def nltk_spelling(symbol: str) -> str:
+    """The symbol in the characters that NLTK reads. Others are written by their code, as in XML.
+
+    >>> nltk_spelling("NP|<PRP$-NN>")
+    'NP/<PRP_x24_-NN>'
+    """
+    unreadable = r"^[-^<>]|[^-\w/^<>]"
+    return re.sub(unreadable, lambda sign: f"_x{ord(sign[0]):02X}_", symbol.replace(REST, "/<"))
+
+
+def _our_spelling(token: str) -> str:
+    if unquoted(token):
+        return token
+    return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), token.replace("/<", REST))
+
+
 def _refuse_bare_probabilities(rules: list[Production]) -> None:
-    """If every line ends like `0.9` or `(0.9)`, those are not words."""
+    """If any line ends like `; 0.9`, or every line like `0.9` or `(0.9)`, those are not words."""
+    for rule in rules:
+        if re.search(rf";\s*{FIGURE}$", " ".join(map(str, rule.children))):
+            raise InputError(f"{rule.place}: give every rule a probability, or quote the ;")
     ends = {rule.place: str(rule.children[-1]) if rule.children else "" for rule in rules}
     if all(re.fullmatch(r"\(?(?:[01]?\.\d+|\d+)\)?", end) for end in ends.values()):
         for rule in rules:
@@ -111,35 +163,73 @@ def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
             pending = ""
 
 
-def _ling571_rules(parts: list[str], place: str, has_figures: bool) -> list[Production]:
+def _ling571_rule(parts: list[str], place: str, has_figures: bool) -> Production | _Typed:
     parent, _, *right = parts
     if "|" not in right or not has_figures:
         if right and right[-1].startswith("[") and right[-1].endswith("]") or "|" in right:
-            return _nltk_rules(parent, " ".join(right), place)
-        return [Production(parent, tuple(right), place=place)]
+            return _Typed(parent, " ".join(right), place)
+        return Production(parent, tuple(right), place=place)
     bar = len(right) - 1 - right[::-1].index("|")
     figures = right[bar + 1 :]
     if len(figures) not in (1, 2, 4):
         raise InputError(f"{place}: after | come a probability and a count, once or twice")
     probability = number(figures[0], place)
-    count = number(figures[1], place, MAX_COUNT) if len(figures) > 1 else 0
+    times_seen = count(figures[1], place) if len(figures) > 1 else 0
     if len(figures) == 4:  # the smoothed pair, and then the real one
         number(figures[2], place)
-        count = number(figures[3], place, MAX_COUNT)
+        times_seen = count(figures[3], place)
     # With one copy of each symbol, a large grammar is smaller and its look-ups are quicker.
     children = tuple(map(sys.intern, right[:bar]))
-    return [Production(sys.intern(parent), children, probability, count, place)]
+    return Production(sys.intern(parent), children, probability, times_seen, place)
 
 
-def _nltk_rules(parent: str, right: str, place: str) -> list[Production]:
+def _nltk_rules(line: _Typed, symbols: set[str]) -> list[Production]:
+    parent, _, place = line
     rules = [Production(parent, (), place=place)]
-    for token in _NLTK_TOKEN.findall(right):
+    for token in _tokens(line, symbols):
         if token == "|":
             rules.append(Production(parent, (), place=place))
-        elif token.startswith("["):
+        elif token.startswith("[") and token not in symbols:
             if rules[-1].probability is not None:
                 raise InputError(f"{place}: a rule has two probabilities; is a | missing?")
             rules[-1] = rules[-1]._replace(probability=number(token.strip("[]"), place))
-        elif not token.startswith("#"):
-            rules[-1] = rules[-1]._replace(children=(*rules[-1].children, token))
+        else:
+            rules[-1] = rules[-1]._replace(children=(*rules[-1].children, _our_spelling(token)))
     return rules
+
+
+def _tokens(line: _Typed, symbols: set[str]) -> list[str]:
+    """To NLTK, `E'+'T` has the word +, but `N'` can be a symbol. Those that have rules decide."""
+    ours = [*_our_tokens(line.right, symbols)]
+    primed = [x for x in ours if not unquoted(x) and x not in ("''", '""') and {*x} & {*"'\""}]
+    if not primed:
+        return ours
+    theirs = _NLTK_TOKEN.findall(line.right)
+    theirs = [token for token in theirs if not token.startswith("#")]
+    pieces = [x for x in theirs if x not in ours and not unquoted(x) and x[0] not in "|["]
+    has_rules = [_our_spelling(piece) in symbols for piece in pieces]
+    # In `Det N' | N'`, NLTK would find the word " | N", which nobody means.
+    fits_theirs = all(has_rules) and all(unquoted(x) == unquoted(x).strip() for x in theirs)
+    fits_ours = symbols.issuperset(primed)
+    if fits_theirs and not fits_ours:
+        return theirs
+    hides_word = any(_HIDDEN_WORD.search(x) for x in primed if x not in symbols) and any(has_rules)
+    if (fits_theirs and theirs != ours) or hides_word:
+        raise InputError(
+            f"{line.place}: the quote in {primed[0]} could start a word or be part of a symbol. "
+            "Put spaces round words and bars"
+        )
+    return ours
+
+
+def _our_tokens(right: str, symbols: set[str]) -> Iterator[str]:
+    """A symbol that has rules, such as a treebank's `#` or `ADVP|PRT`, is never divided."""
+    end = 0
+    while token := _TOKEN.search(right, end):
+        whole = _UP_TO_SPACE.match(right, token.start())
+        if whole and whole[0] in symbols and not unquoted(token[0]):
+            token = whole
+        elif token[0].startswith("#"):
+            return
+        yield token[0]
+        end = token.end()

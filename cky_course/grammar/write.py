@@ -3,6 +3,7 @@
 from cky_course.files import PathLike, write_texts
 from cky_course.grammar.lexicon import Lexicon
 from cky_course.grammar.pcfg import Grammar, parent_totals, relative_frequencies
+from cky_course.grammar.read import as_grammar
 
 UNSEEN = 0.5  # the smoothed count of a symbol that training never saw
 
@@ -12,6 +13,7 @@ def save_grammar(grammar: Grammar, path: PathLike, lexicon_path: PathLike) -> No
 
     >>> save_grammar(learn_grammar(load_treebank("toy").train), "toy.grammar", "toy.lexicon")
     """
+    grammar = as_grammar(grammar)
     is_smoothed = bool(grammar.counts) and grammar.rules != relative_frequencies(grammar.counts)
     texts = rules_text(grammar, is_smoothed), lexicon_text(grammar.lexicon)
     write_texts(dict(zip([path, lexicon_path], texts)))

@@ -102,7 +102,7 @@ class ArcEagerWidget(Panel):
         return side_by_side({caption: self.figure(svg, caption) for caption, svg in svgs.items()})
 
     def _replay(self) -> DepParser:
-        words = self.gold.words if self.gold else split_words(self.sentence.value)
+        words = self.gold.words if self.gold else split_words(self.typed(self.sentence))
         if not 0 < len(words) <= MAX_WORDS:
             raise InputError(f"type a sentence of 1 to {MAX_WORDS} words, and press Enter")
         parser = DepParser(None, words)

@@ -14,7 +14,7 @@ from cky_course.evaluation.attachment import attachment_scores, is_word
 from cky_course.files import InputError
 from cky_course.grading.calling import attempt
 from cky_course.trees.tokenise import split_words
-from cky_course.widgets.panel import Panel, text_box
+from cky_course.widgets.panel import Panel, as_typed, text_box
 
 MAX_WORDS, ROWS, EXPLAINED = 100, 7, 4
 DISTANCES = ("1", "2", "3 to 6", "7 or more", "root")
@@ -55,7 +55,7 @@ class AttachmentWidget(Panel):
             ipywidgets.Select(description=name, rows=ROWS, layout={"width": width})
             for name, width in [("Label", "32%"), ("Distance", "32%"), ("Sentence", "34%")]
         )
-        self.sentence = text_box(sentence, "Or type one", "64%")
+        self.sentence = text_box(as_typed(sentence), "Or type one", "64%")
         lists = ipywidgets.HBox([self.label, self.distance, self.example])
         super().__init__(*([lists] if self._gold else []), self.sentence)
 
@@ -69,7 +69,7 @@ class AttachmentWidget(Panel):
     def draw(self) -> str:
         if self._gold and not self._predicted:  # here, so that a student's bug becomes a line
             self._analyse()
-        if words := split_words(self.sentence.value):
+        if words := split_words(self.typed(self.sentence)):
             if len(words) > MAX_WORDS:
                 return paragraph(f"That is {len(words):,} words. Try at most {MAX_WORDS}.")
             (tree,) = self._parse([DependencyTree.from_words(words)])

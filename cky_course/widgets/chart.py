@@ -17,8 +17,10 @@ from cky_course.display.trees import tree_image, tree_svg
 from cky_course.files import InputError
 from cky_course.grading.calling import AnswerError
 from cky_course.grammar.pcfg import Grammar
+from cky_course.grammar.read import as_grammar
 from cky_course.trees.binarise import REST, unbinarise
 from cky_course.trees.tree import ROOT, Tree
+from cky_course.widgets.panel import as_typed, first_sentence
 from cky_course.widgets.student_chart import ChartFunction, ChartProblem, StudentChart
 
 SMALL_LEXICON = 30  # few enough words to list
@@ -49,11 +51,11 @@ class ChartWidget(anywidget.AnyWidget):
         sentence: Sentence = "the girl saw the dog with a telescope",
         start: str = ROOT,
     ) -> None:
-        super().__init__(sentence=sentence if isinstance(sentence, str) else " ".join(sentence))
+        super().__init__(sentence=as_typed(sentence))
         self._source = source
         self._start = start
-        self._show(as_words(sentence))
-        self.observe(lambda _: self._show(as_words(self.sentence)), "sentence")
+        self._show(sentence)
+        self.observe(lambda _: self._show(self.sentence), "sentence")
         self.observe(lambda _: self._show_cell(), "selected")
 
     def __repr__(self) -> str:
@@ -68,7 +70,9 @@ class ChartWidget(anywidget.AnyWidget):
         still = side_by_side(pictures) + paragraph(self.view["message"])
         return {**data, "text/html": still}, metadata
 
-    def _show(self, words: list[str]) -> None:
+    def _show(self, sentence: Sentence) -> None:
+        sentence, note = first_sentence(sentence) if isinstance(sentence, str) else (sentence, "")
+        words = as_words(sentence)
         self._chart: Chart | StudentChart | None = None
         self._tree: Tree | None = None
         self._best: Spans = {}
@@ -88,7 +92,7 @@ class ChartWidget(anywidget.AnyWidget):
                 "crowded": len(words) > ROOMY_WORDS,
                 "table": chart_table(words, self._chart.cell, self._best) if self._chart else "",
                 "tree": tree_svg(self._tree) if self._tree else "",
-                "message": message,
+                "message": f"{note} {message}".lstrip(),
             }
             self.selected = [0, len(words)]
             self._show_cell()
@@ -103,8 +107,8 @@ class ChartWidget(anywidget.AnyWidget):
             raise ChartProblem("Type a sentence, then press Enter.")
         if len(words) > MAX_WORDS:
             raise ChartProblem(f"{len(words):,} words will not fit. Try {MAX_WORDS} or fewer.")
-        if isinstance(self._source, Grammar):
-            self._source = CKYParser(self._source)
+        if isinstance(self._source, Grammar | str) or hasattr(self._source, "productions"):
+            self._source = CKYParser(as_grammar(self._source))
         if isinstance(self._source, CKYParser):
             return self._source.chart(words)
         if not callable(self._source):

@@ -11,7 +11,8 @@ from cky_course.files import InputError
 from cky_course.grading.calling import attempt
 from cky_course.grading.student_grammars import RuleTable, as_table, is_table
 from cky_course.grammar.cnf import remove_empty_rules, remove_unit_rules, split_long_rules
-from cky_course.grammar.read import grammar_from_string
+from cky_course.grammar.pcfg import Grammar
+from cky_course.grammar.read import as_grammar, grammar_from_string
 from cky_course.widgets.panel import Panel
 
 Conversion = Callable[[RuleTable], RuleTable]
@@ -41,14 +42,15 @@ class ConversionWidget(Panel):
 
     def __init__(
         self,
-        grammar: str = EXAMPLE,
+        grammar: str | Grammar = EXAMPLE,
         step: int = 0,
         split: Conversion | None = None,
         remove_units: Conversion | None = None,
     ) -> None:
         self.own = [None, split, remove_units]
+        text = grammar if isinstance(grammar, str) else str(as_grammar(grammar).to_nltk())
         self.text = ipywidgets.Textarea(
-            grammar, description="Grammar", rows=5, layout={"width": "95%"}
+            text, description="Grammar", rows=5, layout={"width": "95%"}
         )
         self.step = ipywidgets.ToggleButtons(options=list(STEPS), index=step)
         super().__init__(self.text, self.step)

@@ -17,9 +17,9 @@ from cky_course.grading.calling import attempt
 from cky_course.grading.student_grammars import RuleTable, as_table
 from cky_course.grammar.lexicon import Lexicon
 from cky_course.grammar.pcfg import Grammar, Rule
-from cky_course.grammar.read import grammar_from_string
+from cky_course.grammar.read import as_grammar
 from cky_course.trees.tree import ROOT
-from cky_course.widgets.panel import Panel, row, text_box
+from cky_course.widgets.panel import Panel, as_typed, row, text_box
 from cky_course.widgets.sentence import readings_html, words_for
 
 Shares = dict[tuple[str, ...], float]  # one symbol's rules: children -> probability
@@ -42,7 +42,7 @@ class GrammarExplorer(Panel):
         self._source, self._start = grammar, ROOT
         self._rules: dict[str, Shares] = {}  # by parent. Words are quoted, and symbols are not
         self._first_symbol = symbol
-        self.sentence = text_box(sentence, "Sentence", "36em")
+        self.sentence = text_box(as_typed(sentence), "Sentence", "36em")
         self.seed = ipywidgets.IntText(1, description="Seed", layout={"width": "12em"})
         self.symbol = ipywidgets.Dropdown(description="Symbol", layout={"width": "14em"})
         self.rule = ipywidgets.Dropdown(description="Rule", layout={"width": "19em"})
@@ -82,7 +82,7 @@ class GrammarExplorer(Panel):
         source = self._source
         if callable(source):
             return _students_rules(attempt(source))
-        grammar = grammar_from_string(source) if isinstance(source, str) else source
+        grammar = as_grammar(source)
         self._start = grammar.start
         return as_table(grammar, _quoted)
 
@@ -102,7 +102,7 @@ class GrammarExplorer(Panel):
         self.percent.value = round(100 * shares[self.rule.value])
 
     def _readings(self) -> str:
-        grammar, words = self._grammar, words_for(self._grammar, self.sentence.value)
+        grammar, words = self._grammar, words_for(self._grammar, self.typed(self.sentence))
         if not words:
             return paragraph("Type a sentence and press Enter to see its readings.")
         if len(words) > MAX_WORDS:

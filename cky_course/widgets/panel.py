@@ -10,6 +10,7 @@ from cky_course.display.layout import as_image, paragraph
 from cky_course.display.trees import tree_pictures
 from cky_course.files import InputError
 from cky_course.grading.calling import AnswerError
+from cky_course.trees.tokenise import split_sentences, split_words, words_in
 from cky_course.trees.tree import Tree
 
 
@@ -57,10 +58,12 @@ class Panel(ipywidgets.VBox):
             return
         self._is_drawing = True
         self._stills: list[tuple[str, str]] = []
+        self._note = ""
         try:
             if control is not None:
                 self.react(control)
-            self.picture.value = self.draw()
+            picture = self.draw()
+            self.picture.value = paragraph(self._note) + picture if self._note else picture
         except AnswerError as error:
             self.picture.value = paragraph(str(error))
         except InputError as error:
@@ -69,6 +72,11 @@ class Panel(ipywidgets.VBox):
             self.picture.value = paragraph(f"The code raised {type(error).__name__}: {error}")
         finally:
             self._is_drawing = False
+
+    def typed(self, box: ipywidgets.Text) -> str:
+        """For `draw`: the sentence in a box. Of several, the first, with a line that says so."""
+        sentence, self._note = first_sentence(box.value)
+        return sentence
 
     def tree(self, tree: Tree) -> str:
         """For `draw`: the picture of a tree."""
@@ -95,6 +103,19 @@ class Panel(ipywidgets.VBox):
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         return {**super()._repr_mimebundle_(**kwargs), "text/html": self.still()}
+
+
+def first_sentence(text: str) -> tuple[str, str]:
+    """The first sentence, and a note if there are more. Tokens such as `A . B` are one sentence."""
+    sentences = split_sentences(text)
+    if len(sentences) < 2 or split_words(text) == text.split():
+        return text, ""
+    return sentences[0], f"This is the first of {len(sentences):,} sentences."
+
+
+def as_typed(sentence: Any) -> str:
+    """For a text box, which can be given anything that a parser takes."""
+    return sentence if isinstance(sentence, str) else " ".join(words_in(sentence))
 
 
 def row(*controls: ipywidgets.Widget) -> ipywidgets.HBox:

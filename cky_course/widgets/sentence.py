@@ -15,7 +15,7 @@ from cky_course.files import InputError
 from cky_course.grammar.pcfg import Grammar
 from cky_course.trees.tokenise import tokenise
 from cky_course.trees.tree import Tree
-from cky_course.widgets.panel import Panel, row, text_box
+from cky_course.widgets.panel import Panel, as_typed, row, text_box
 
 
 class SentencePanel(Panel):
@@ -24,14 +24,14 @@ class SentencePanel(Panel):
     def __init__(
         self, source: CKYParser | Grammar, sentence: str, *controls: ipywidgets.Widget
     ) -> None:
-        self.parser = CKYParser(source) if isinstance(source, Grammar) else source
-        self.sentence = text_box(sentence, "Sentence", "40em")
+        self.parser = source if isinstance(source, CKYParser) else CKYParser(source)
+        self.sentence = text_box(as_typed(sentence), "Sentence", "40em")
         self._filled = lru_cache(1)(self._fill)
         super().__init__(self.sentence, row(*controls))
 
     def chart(self, parsed: bool = True) -> Chart:
         """The sentence's chart. If `parsed`, it is sure to hold a tree."""
-        chart = self._filled(self.sentence.value)
+        chart = self._filled(self.typed(self.sentence))
         if parsed and chart.logprob == -math.inf:
             raise InputError(self.parser.why_no_parse(chart.words))
         return chart

@@ -1,4 +1,5 @@
 import math
+import pickle
 
 import pytest
 from nltk import Tree, ViterbiParser
@@ -12,6 +13,7 @@ from cky_course import (
     estimate_grammar,
     learn_grammar,
     one_line,
+    parseval,
     trees_from_string,
 )
 from cky_course.grammar.pcfg import Rule
@@ -72,6 +74,32 @@ def test_a_tie_goes_to_the_flatter_tree():
     trees = "(S (T a) (A (T a) (T a))) (S (T a) (T a) (T a))"
     parser = CKYParser(learn_grammar(trees_from_string(trees), vertical=1))
     assert one_line(parser.parse_one("a a a")) == "((S (T a) (T a) (T a)))"
+
+
+def test_raw_text_tagged_words_and_trees_are_sentences(parser):
+    tree = parser.parse_one("The dog barked. She left.")
+    assert tree.leaves() == ["The", "dog", "barked", ".", "She", "left", "."]
+    assert parser.parse_one(tree.pos()) == parser.parse_one(tree) == tree
+    assert parser.n_best(iter(tree.leaves()), 2)[0].tree == tree
+    assert parser.chart([("(", "-LRB-")]).words == ["-LRB-"]
+
+
+@pytest.mark.parametrize("one", ["dogs bark", ["dogs", "bark"], [("dogs", "N"), ("bark", "V")]])
+def test_one_sentence_is_not_parsed_as_many(parser, one):
+    for parse_many in (parser.parse_sents, parser.best_of_each):
+        with pytest.raises(InputError, match="one sentence"):
+            parse_many(one)
+
+
+def test_results_pickle(parser):
+    def copy(thing):
+        return pickle.loads(pickle.dumps(thing))
+
+    chart, parse = parser.chart("the dog barked"), parser.best("the dog barked")
+    assert (copy(chart).cell(0, 2), copy(chart).tree()) == (chart.cell(0, 2), parse.tree)
+    assert copy(parser).best(chart.words) == copy(parse) == parse
+    assert copy(parser.grammar) == parser.grammar
+    assert copy(parseval([parse.tree], [parse.tree])).f1 == 100
 
 
 def test_nltk_interface(parser):

@@ -107,6 +107,7 @@ def test_a_bad_lexicon_names_its_line(run):
     Path("l").write_text("a A 1 1\nb A x 1")
     assert "l, line 2: the probability 'x'" in run("parse", "g", "l").err
     Path("g").write_text("S => A | often")
+    Path("l").write_text("a A 1 1")
     assert "g, line 1: the probability 'often'" in run("parse", "g", "l").err
 
 
@@ -177,6 +178,21 @@ def test_a_no_break_space_in_a_sentence_is_pointed_out(run, tmp_path):
     text = "a b\na\u00a0b\n"
     assert "Line 2 has a no-break space" in run("parse", tmp_path / "g", stdin=text).err
     assert run("parse", tmp_path / "g", "--tokenise", stdin=text) == (0, "((S a b))\n" * 2, "")
+
+
+@pytest.mark.parametrize(
+    "grammar",
+    ["S ; 1.0\nS -> N bark . ; 1.0\nN -> Dogs ; 1.0", "2\tROOT\tS\n1\tS\tN bark .\n5\tN\tDogs"],
+    ids=["Columbia", "JHU"],
+)
+def test_running_text_is_split_only_on_request(run, tmp_path, grammar):
+    (file := tmp_path / "g").write_text(grammar)
+    text = "Dogs bark. Dogs\nbark.\n\nDogs bark."
+    trees = "((S (N Dogs) bark .))\n" * 3
+    assert run("parse", file, "--split-sentences", stdin=text) == (0, trees, "")
+    by_line = run("parse", file, "--tokenise", "--count", stdin=text)
+    assert by_line.out == "0\n0\n\n1\n"
+    assert "Line 1 seems to hold several sentences" in by_line.err
 
 
 def test_options_may_stand_between_files(run, tmp_path):

@@ -18,6 +18,23 @@ NLTK_TEXT = """S -> NP VP [1.0]
 NP -> 'we' [0.5] | 'the' N [0.5]
 N -> "dog's" [1.0]
 VP -> 'run' [0.5] | VP 'fast' [0.5]"""
+COLUMBIA = """# The start symbol
+S ; 1.0
+S -> NP VP ; 1.0
+NP -> we ; 5e-01
+NP -> the N ; 0.5
+N -> dog's ; 1.0
+VP -> run ; 0.5
+VP -> VP fast ; 0.5"""
+JHU = """# Weights are relative
+3\tNP\twe   # a comment
+1\tNP\tthe N
+2\tNP\tthe N
+
+7\tS\tNP VP
+0.1\tN\tdog's
+1e1\tVP\trun
+10\tVP\tVP fast"""
 
 
 @pytest.mark.parametrize(
@@ -25,6 +42,14 @@ VP -> 'run' [0.5] | VP 'fast' [0.5]"""
     [
         NLTK_TEXT,
         NLTK_TEXT.replace("->", "=>"),
+        NLTK_TEXT.replace("' N", "'N").replace("VP 'f", "VP'f").replace(" | ", "|"),
+        "% start S\n" + "\n".join(reversed(NLTK_TEXT.split("\n"))),
+        str(nltk.PCFG.fromstring(NLTK_TEXT)),
+        COLUMBIA,
+        COLUMBIA.replace(" ; ", ";").replace("S;1.0\n", ""),
+        JHU,
+        JHU.replace("\t", "  ").replace("\n", " \r\n"),
+        JHU.replace("\tVP\t", " VP -> "),
         NLTK_TEXT.replace("->", "=>").replace(" ", "\u00a0"),
         NLTK_TEXT.replace("'we'", "‘we’").replace(" NP ", "\u00a0NP\u00a0"),
         NLTK_TEXT.replace(" -> ", "→").replace("0.5", "5e-01").replace(" [", "["),
@@ -64,7 +89,19 @@ def test_awkward_symbols():
         ("S -> 'a' [0.5] 'b' [0.5]", "line 1: a rule has two probabilities"),
         ("S -> A A 1\nA -> a 0.5\nA -> b (.5)", "line 2: write a probability as"),
         ("S -> A A | 1.0 4\nA -> a | 1.0 8", "line 1: write a probability as"),
-        ("S -> 'New York'", "line 1: a word cannot hold a space"),
+        ("S -> 'a | 'b'", "line 1: is a quote missing"),
+        ("S -> N\nN -> mice ; 1e-05", "line 2: give every rule a probability"),
+        ("S ; 1.0\nS -> a", "line 2: like the first"),
+        ("S ; 1.0", "the start symbol S has no rules"),
+        ("S ; 0.5\nT ; 0.5\nS -> a ; 1", "line 1: there can be one start symbol"),
+        ("S -> a ; 0,5", "line 1: the probability '0,5'"),
+        ("S -> a | b ; 0.5", "line 1: give each alternative its own line"),
+        ("1\tS\ta\n-2\tS\tb", "line 2: the weight '-2'"),
+        ("1\tS\ta\nS -> b", "line 2: like the first"),
+        ("0\tS\ta", "line 1: the weights for S add up to 0"),
+        ("S -> N'|N'\nN' -> N\nN -> 'a'", "line 1: the quote in N' could start a word"),
+        ("E -> E'+'Typo | 'x'", "line 1: the quote in E'"),
+        ("Grammar with 1 productions (start state = S)\n S -> A | B", "line 2: under NLTK's"),
         ("S -> A\nA 'a'", "line 2: a rule needs one symbol"),
         ("S => S S\nS => a", "--start"),
         ("S => a\nT => b", "it could be S or T"),
@@ -74,6 +111,38 @@ def test_awkward_symbols():
 def test_bad_grammars_name_the_line_and_the_cause(text, message):
     with pytest.raises(InputError, match=message.replace("|", r"\|")):
         grammar_from_string(text)
+
+
+def test_a_quote_starts_a_word_unless_it_ends_a_symbol():
+    assert CKYParser(grammar_from_string("E -> E'+'T | T\nT -> 'x'")).count_parses("x + x") == 1
+    x_bar = grammar_from_string("N'' -> D N' | N' | N' N'\nN' -> N\nN -> 'a'\nD -> 'the'")
+    assert [rule.children for rule in x_bar.rules] == [("D", "N'"), ("N'",), ("N'", "N'"), ("N",)]
+    words = grammar_from_string("N -> dog's | cat's | rock'n'roll").lexicon.words
+    assert words == ["dog's", "cat's", "rock'n'roll"]
+
+
+def test_a_probability_after_a_semicolon():
+    assert grammar_from_string("N -> mice ; 1e-05").lexicon.entries == {"mice": {"N": 1e-05}}
+
+
+@pytest.mark.parametrize("line", ["{} -> {} ; 1", "1\t{}\t{}"], ids=["Columbia", "JHU"])
+def test_any_word_may_go_unquoted_where_a_line_is_one_rule(line):
+    words = ["''", "'n'", "#", ";", "|", "[1]", "Paris", "7"]
+    rules = [("ROOT", "A B C D E F G H ."), *zip("ABCDEFGH", words), (".", "."), ("X", "ROOT")]
+    grammar = grammar_from_string("\n".join(line.format(*rule) for rule in rules))
+    assert grammar.lexicon.words == [*words, "."]
+    assert CKYParser(grammar).best([*words, "."]).logprob == 0
+
+
+def test_a_comment_is_one_even_if_the_lexicon_has_its_sign_as_a_tag(tmp_path):
+    (tmp_path / "g").write_text("S -> N'+'N # a sum")
+    (tmp_path / "l").write_text("# # 1 1\nx N 1 1")
+    assert list(load_grammar(tmp_path / "g", tmp_path / "l").rules) == [("S", ("N", "|<+>", "N"))]
+
+
+def test_a_word_may_hold_a_space_as_in_nltk(caplog):
+    assert CKYParser("S -> 'New York'").count_parses(["New York"]) == 1
+    assert "'New York' is one word" in caplog.text
 
 
 def test_numbers_can_be_words():

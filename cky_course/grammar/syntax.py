@@ -94,7 +94,8 @@ def scan_rules(text: str, source: str, tags: set[str]) -> Scanned:
             lines.append(_Typed(lines[-1].parent, line.partition("|")[2], place))
         else:
             raise InputError(
-                f"{place}: a rule needs one symbol, then => or ->, with spaces round it"
+                f"{place}: a rule needs one symbol, then => or ->, with spaces round it. "
+                "In a .gr file, every rule starts with its weight"
             )
     if not (lines or start):
         raise InputError(f"{source} has no rules")
@@ -136,7 +137,7 @@ def nltk_spelling(symbol: str) -> str:
 
 
 def _our_spelling(token: str) -> str:
-    if unquoted(token):
+    if unquoted(token) or ("_x" not in token and "/<" not in token):
         return token
     return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), token.replace("/<", REST))
 
@@ -201,7 +202,8 @@ def _nltk_rules(line: _Typed, symbols: set[str]) -> list[Production]:
 def _tokens(line: _Typed, symbols: set[str]) -> list[str]:
     """To NLTK, `E'+'T` has the word +, but `N'` can be a symbol. Those that have rules decide."""
     ours = [*_our_tokens(line.right, symbols)]
-    primed = [x for x in ours if not unquoted(x) and x not in ("''", '""') and {*x} & {*"'\""}]
+    with_quotes = [token for token in ours if "'" in token or '"' in token]
+    primed = [token for token in with_quotes if not unquoted(token) and token not in QUOTES]
     if not primed:
         return ours
     theirs = _NLTK_TOKEN.findall(line.right)

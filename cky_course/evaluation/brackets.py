@@ -61,26 +61,30 @@ def flat_pairs(
     """Each gold tree of at most `max_length` words, and its parse."""
     gold, predicted = each_tree(gold), each_tree(predicted, or_none=True)
     # Flattened as they are read, a large file's trees are never all in memory.
-    flat = (None if tree is None else flatten(tree, conventions) for tree in predicted)
-    pairs = in_step((flatten(tree, conventions) for tree in gold), flat)
+    golds = [flatten(tree, conventions) for tree in gold]
+    parses = [None if tree is None else flatten(tree, conventions) for tree in predicted]
+    if len(golds) > len(parses) == sum(bool(_spoken(tree)) for tree in golds):
+        golds = [tree for tree in golds if _spoken(tree)]  # `parse` gives no tree for no words
+    pairs = in_step(golds, parses)
     _check_order(pairs, conventions)
     for wanted, found in pairs:
         if max_length is None or length(wanted, conventions) <= max_length:
             yield wanted, found
 
 
+def _spoken(tree: FlatTree) -> tuple[str, ...]:
+    """The words that are not traces."""
+    return tuple(compress(tree.words, kept_words(tree, frozenset([TRACE]))))
+
+
 def _check_order(pairs: list[Pair], conventions: Conventions) -> None:
     """If each side has lost a different tree, their numbers agree but their sentences do not."""
-
-    def words(tree: FlatTree) -> tuple[str, ...]:
-        return tuple(compress(tree.words, kept_words(tree, frozenset([TRACE]))))
-
     numbers: dict[tuple[str, ...], int] = {}
     for number, (gold, parse) in enumerate(pairs, 1):
-        if parse is None or parse.words == gold.words or words(parse) in (words(gold), ()):
+        if parse is None or parse.words == gold.words or _spoken(parse) in (_spoken(gold), ()):
             continue
-        numbers = numbers or {words(tree): n for n, (tree, _) in enumerate(pairs, 1)}
-        if (other := numbers.get(words(parse))) and not align(gold, parse, conventions)[1]:
+        numbers = numbers or {_spoken(tree): n for n, (tree, _) in enumerate(pairs, 1)}
+        if (other := numbers.get(_spoken(parse))) and not align(gold, parse, conventions)[1]:
             cause = f"parse {number} has the words of gold tree {other}"
             raise InputError(f"the trees are out of step: {cause}. Was a tree skipped or moved?")
 

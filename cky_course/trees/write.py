@@ -37,14 +37,16 @@ def indented(tree: Tree) -> str:
     """
 
     def bracket(node: Tree, parts: list[str], ancestors: list[Tree]) -> list[str]:
-        parts = [escape_brackets(x) if isinstance(x, str) else y for x, y in zip(node, parts)]
         if not ancestors:
+            parts = [escape_brackets(x) if isinstance(x, str) else y for x, y in zip(node, parts)]
             return [f"({_root_label(node) or ' '}" + "\n  ".join(parts) + " )"]
+        if is_tag(node):
+            return [f"({_spelled(node.label())} {escape_brackets(parts[0])})"]
         text, after_phrase = f"({_spelled(node.label())}", False
         for child, part in zip(node, parts):
             is_phrase = not isinstance(child, str) and not is_tag(child)
             text += "\n" + "  " * (len(ancestors) + 1) if is_phrase or after_phrase else " "
-            text += part
+            text += escape_brackets(part) if isinstance(child, str) else part
             after_phrase = is_phrase
         return [text + ")"]
 

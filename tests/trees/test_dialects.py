@@ -181,3 +181,9 @@ def test_a_historical_tree_is_scored_by_its_words(conventions, tmp_path):
     assert one_line(gold) == HISTORICAL.replace("( (", "((")
     parse = CKYParser(learn_grammar(gold)).parse_one(["sefur", "vel"])
     assert parseval(gold, parse, conventions=conventions).counts == [(2, 2, 2)]
+
+
+def test_a_tree_of_notes_alone_needs_no_parse(run, tmp_path):
+    (gold := tmp_path / "saga.psd").write_text(f"( (CODE <P_1>))\n{HISTORICAL}\n")
+    result = run("score", gold, "-", stdin="\n((IP (VBPI sefur) (ADVP (ADV vel))))\n")
+    assert "Sentences: 1 (0 unparsed" in result.out and "Exact match: 100.00" in result.out

@@ -23,8 +23,8 @@ class HeadRules:
     punctuation: frozenset[str] = field(repr=False)  # tags that are heads only as a last resort
 
 
-VERBS = "VBD VBN MD VBZ VB VBG VBP"
-NOUNS = "NN/NNP/NNPS/NNS/NX/NML/POS/JJR"
+VERBS = "VBD VBN MD VBZ VB VBG VBP V"
+NOUNS = "NN/NNP/NNPS/NNS/NX/NML/POS/JJR/N"
 PUNCTUATION = frozenset(["''", "``", ".", ":", ",", "-LRB-", "-RRB-", "HYPH", "NFP"])
 
 # Each word of a rule is one search, tried in turn, for any of the labels joined by "/".
@@ -37,7 +37,7 @@ RULES = {
     "LST": "< LS :",
     "NAC": "> NN NNS NNP NNPS NP NAC EX $ CD QP PRP VBG JJ JJS JJR ADJP FW",
     "NP": f"< {NOUNS} > NP < $/ADJP/PRN CD JJ/JJS/RB/QP",
-    "PP": "< IN TO VBG VBN RP FW > PP",
+    "PP": "< IN TO VBG VBN RP FW P > PP",
     "PRT": "< RP",
     "QP": "> $ IN NNS NN JJ RB DT CD QP JJR JJS",
     "RRC": "< VP NP ADVP ADJP PP",
@@ -58,6 +58,9 @@ ENGLISH = HeadRules("the English rules", RULES | {OTHERS: ">"}, PUNCTUATION)
 # The labels of the Penn Treebank: those that the rules name, and those that they have no use for.
 PENN_LABELS = {*RULES, *" ".join(RULES.values()).replace("/", " ").split(), *PUNCTUATION}
 PENN_LABELS |= {"PRP$", "PDT", "UH", "SYM", "#", "ADD", "AFX", "GW", "XX", "INTJ", "X", "-NONE-"}
+# The tags of textbooks, and of the toy treebank. Other languages' treebanks use some of them too.
+TEXTBOOK_TAGS = {"N", "V", "P", "D", "Det"}
+PENN_LABELS -= TEXTBOOK_TAGS
 
 
 @lru_cache(maxsize=100_000)
@@ -93,7 +96,7 @@ def foreign_phrase(tree: Tree, heads: HeadRules) -> str | None:
         return None
     for node in subtrees(tree):
         labels = [category(child.label()) for child in node if not isinstance(child, str)]
-        if len(labels) > 1 and not PENN_LABELS.issuperset(labels):
+        if len(labels) > 1 and not {*labels} <= PENN_LABELS | TEXTBOOK_TAGS:
             return f"{category(node.label())} -> {' '.join(labels)}"
     return None
 

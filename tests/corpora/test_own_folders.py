@@ -153,8 +153,8 @@ def test_from_trees_says_that_no_head_rule_fits(es, run):
 
 
 def test_familiar_phrases_do_not_hide_foreign_tags():
-    (tree,) = cky.trees_from_string("(S (NP (N cats)) (VP (V eat) (NP (N fish))))")
-    with pytest.raises(InputError, match="no head rule fits VP -> V NP"):
+    (tree,) = cky.trees_from_string("(S (NP (N cats)) (VP (VERB eat) (NP (N fish))))")
+    with pytest.raises(InputError, match="no head rule fits VP -> VERB NP"):
         cky.to_dependencies(tree)
 
 

@@ -41,3 +41,8 @@ def test_agreement_with_nltk(corpus):
     assert all(is_tree(tree.heads) for tree in trees)
     found = [head for tree in trees for head in tree.heads]
     assert sum(a == b for a, b in zip(wanted, found, strict=True)) > 0.85 * len(wanted)
+
+
+def test_a_textbooks_tags_have_head_rules():
+    text = "(S (NP (D the) (N owl)) (VP (V hunts) (NP (N mice)) (PP (P at) (NP (N night)))))"
+    assert to_dependencies(trees_from_string(text)[0]).heads == (2, 3, 0, 3, 3, 5)

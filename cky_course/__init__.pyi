@@ -9,6 +9,7 @@ from .dependency.assignment import parse as parse
 from .dependency.assignment import parse_gold as parse_gold
 from .dependency.conll import conll_text as conll_text
 from .dependency.conll import read_conll as read_conll
+from .dependency.convert import as_dependency_tree as as_dependency_tree
 from .dependency.diagnosis import replay as replay
 from .dependency.from_trees import to_dependencies as to_dependencies
 from .dependency.parser import load_dependency_parser as load_dependency_parser

@@ -23,6 +23,14 @@ class Pair(NamedTuple):
     marks: Marks
 
 
+class Mismatch(ToolError):
+    """Two lines that eval.pl will not compare. `words` has their words, if both have one."""
+
+    def __init__(self, message: str, words: Sequence[str]) -> None:
+        super().__init__(message)
+        self.words = words
+
+
 def paired(gold: Iterable[Block], system: Iterable[Block], punctuation: bool) -> Iterator[Pair]:
     """Each sentence of the two files. A system's head may lie outside its sentence.
 
@@ -60,7 +68,7 @@ def _tokens(columns: Sequence[object]) -> tuple[object, ...]:
     return (columns[FORM], columns[CPOSTAG]) if columns else ()
 
 
-def _mismatch(gold: Block, system: Block) -> ToolError:
+def _mismatch(gold: Block, system: Block) -> Mismatch:
     sides = [
         [*lines_of(b.word_text), "" if b.closed else "past end of file"] for b in (gold, system)
     ]
@@ -69,6 +77,5 @@ def _mismatch(gold: Block, system: Block) -> ToolError:
         if i < words and _tokens(split_line(wanted)) != _tokens(split_line(found)):
             cause = "Word/pos"
             break
-    return ToolError(
-        f"{cause} mismatch, line {gold.line_number(i)}:\n gold: {wanted}\n sys : {found}"
-    )
+    message = f"{cause} mismatch, line {gold.line_number(i)}:\n gold: {wanted}\n sys : {found}"
+    return Mismatch(message, [split_line(x)[FORM] for x in (wanted, found)] if i < words else [])

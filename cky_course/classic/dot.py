@@ -9,17 +9,16 @@ from collections.abc import Callable
 import graphviz
 
 from cky_course.classic import ToolError
-from cky_course.dependency.tree import DependencyTree
+from cky_course.dependency.convert import Sentence, as_dependency_tree
 
 
-def dependency_graph(
-    tree: DependencyTree, linear: bool = False, number: int = 1
-) -> graphviz.Digraph:
+def dependency_graph(tree: Sentence, linear: bool = False, number: int = 1) -> graphviz.Digraph:
     """Arcs run from dependent to head. If `linear`, the words stay in a row.
 
     >>> dependency_graph(load_dependencies("sample").train[0]).source
     'digraph s1 {...'
     """
+    tree = as_dependency_tree(tree)
     # Statements are spelt out, because `node` and `edge` would quote and space them differently.
     body = [f"rankdir={'LR' if linear else 'TB'}", "ordering=in"]
     width, weight = (",width=0.01", ",weight=0") if linear else ("", "")

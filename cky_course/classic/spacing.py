@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from cky_course.classic import ToolError
-from cky_course.dependency.conll import COLUMN_COUNTS, split_line
+from cky_course.dependency.conll import COLUMN_COUNTS
+from cky_course.dependency.conllu_plus import declared_columns
 from cky_course.files import lines_of
 
 
@@ -28,13 +29,13 @@ def tabs_to_blanks(text: str, blank: str = "\t", max_width: int | None = None) -
 
 def blanks_to_tabs(text: str, tab: str = " ") -> Iterator[str]:
     """The lines, with a tab for each run of blanks. A tab inside a value becomes `tab`."""
+    gaps = (len(declared_columns(text)) or min(COLUMN_COUNTS)) - 1
     for line in lines_of(text):
         line = line.strip(" \t")
-        gaps = min(COLUMN_COUNTS) - 1
         if line.startswith("#"):
             yield line
         elif line.count("\t") >= gaps > len(re.findall("  +", line)):  # it has its tabs already
-            yield "\t".join(split_line(line))
+            yield "\t".join(value.strip(" ") for value in line.split("\t"))
         else:
             values = re.split(r"\t* [ \t]*", line)
             yield "\t".join(value.replace("\t", tab) for value in values)

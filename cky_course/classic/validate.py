@@ -22,6 +22,10 @@ FILE_TYPES = {"train": (10, 10), "system": (8, 10), "test_blind": (6, 6)}  # few
 WARNINGS = ("cycle", "punct", "whitespace", "root", "other")
 ERROR, HEAD_ERROR = "error", "head error"  # the second kind fails training data only
 _is_number = re.compile("[0-9]{1,18}").fullmatch
+# What only CoNLL-U has: a comment, a multiword token, an empty node, or an enhanced dependency.
+_CONLLU_LINE = re.compile(
+    r"\n *(?:#|\d+-\d+\s.*?(?:[ \t]++_){3}|\d+\.\d+\s|\d+\t(?:[^\t\n]*+\t){7}\d[\d.]*:)"
+)
 
 
 class Problem(NamedTuple):
@@ -46,7 +50,7 @@ class Validator:
             level = "Warning" if kind in WARNINGS else "Error"
             return Problem(kind, f"{source}: {level}: line {place}: {cause}")
 
-        universal = source.lower().endswith(".conllu")
+        universal = source.lower().endswith(".conllu") or _CONLLU_LINE.search(f"\n{text}")
         if text and not text.endswith("\n"):
             text += "\n"  # so that a last line of blanks is an empty line
         for block in scan_blocks(text, source, join_comments=False):

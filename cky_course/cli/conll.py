@@ -2,8 +2,9 @@
 
 import argparse
 import re
+import shlex
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import wraps
 
 from cky_course.classic import ToolError
@@ -95,7 +96,7 @@ def _like_original(run: Callable[[Options], None]) -> Callable[[Options], int]:
             run(options)
         except ToolError as error:
             sys.stdout.flush()
-            print(error, file=sys.stderr)
+            print(error, *getattr(error, "__notes__", []), sep="\ncky-course: ", file=sys.stderr)
             return 1
         return 0
 
@@ -129,16 +130,38 @@ def _encoded(text: str, encoding: str) -> bytes:
 @_like_original
 def evaluate(options: Options) -> None:
     """Attachment scores and error analysis, as eval.pl gives them."""
-    from cky_course.classic.conll_pairs import paired
+    from cky_course.classic.conll_pairs import Mismatch, paired
     from cky_course.classic.conll_report import report
 
     paths = options.gold, options.system
     gold, system = (scan_blocks(read_text(p, options.encoding), display_name(p)) for p in paths)
     lines = report(paired(gold, system, options.punctuation), *paths, options.rows, options.quiet)
-    if options.output == STDIN:
-        _print(lines)
+    try:
+        if options.output == STDIN:
+            _print(lines)
+        else:
+            write_text(options.output, "".join(f"{line}\n" for line in lines))
+    except Mismatch as error:
+        if error.words:
+            error.add_note(_advice(error.words, options))
+        raise
+
+
+def _advice(words: Sequence[str], options: Options) -> str:
+    """Why eval.pl stops at this gold word and system word, and the command that does not."""
+    gold, system = words
+    flags = ["--punctuation"] if options.punctuation else []
+    if gold == system:
+        cause = "eval.pl needs the same coarse tags in both files, and `--retag` changes them"
+    elif gold.encode().decode(options.encoding, "replace") == system:
+        cause = f"the gold file is {options.encoding}, but the system's is UTF-8, as we write it"
     else:
-        write_text(options.output, "".join(f"{line}\n" for line in lines))
+        cause = "eval.pl needs the same words in both files, and CoNLL 2018 only the same text"
+        flags = ["--conventions", "conll-2018"]
+    if options.encoding != "utf-8":
+        flags += ["--encoding", options.encoding]
+    command = shlex.join(["cky-course", "dep", "score", options.gold, options.system, *flags])
+    return f"{cause}. To score these files, type: {command}"
 
 
 def validate(options: Options) -> int:

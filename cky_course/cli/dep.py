@@ -1,10 +1,11 @@
-"""Commands for arc-eager parsing: `dep train`, `dep parse` and `dep oracle`."""
+"""Commands for arc-eager parsing: `dep train`, `dep parse`, `dep score` and `dep oracle`."""
 
 import sys
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
 from cky_course.cli.arguments import Commands, Options, add_inputs, at_least, command, subcommands
+from cky_course.cli.plain_text import add_tokenising
 from cky_course.files import InputError, check_folder_of, display_name, files_in, read_text
 from cky_course.progress import progress
 
@@ -25,6 +26,18 @@ def declare(commands: Commands) -> None:
     parser.add_argument("model", metavar="MODEL")
     add_inputs(parser, "FILE")
     parser.add_argument("--retag", action="store_true", help="use only the words of the input")
+    add_tokenising(parser)
+
+    add = command(group, "score", score).add_argument
+    add("gold", metavar="GOLD", help="the right trees")
+    add("test", metavar="TEST", help="the parses (- for standard input)")
+    about = "the shared task whose rules to follow (default: conll-x)"
+    add("-p", "--conventions", choices=["conll-x", "conll-2018"], default="conll-x", help=about)
+    add("--punctuation", action="store_true", help="score it too, as conll-2018 always does")
+    add("--by-label", action="store_true", help="add a row for each label")
+    add("--encoding", default="utf-8", help="of GOLD (default: utf-8)")
+    about = "of TEST (default: utf-8, which `dep parse` writes)"
+    add("--test-encoding", default="utf-8", metavar="ENCODING", help=about)
 
     parser = command(group, "oracle", oracle)
     add_inputs(parser, "GOLD")
@@ -53,16 +66,38 @@ def train(options: Options) -> None:
 
 def parse(options: Options) -> None:
     """Parse CoNLL, or a sentence of tokens on each line, and print CoNLL."""
-    from cky_course.cli.dep_inputs import scan_sentences
+    from cky_course.cli.dep_inputs import PlainSentence, scan_sentences, with_text
     from cky_course.dependency.conll import conll_text
     from cky_course.dependency.parser import load_dependency_parser
 
     parser = load_dependency_parser(options.model)
-    found = (x for text, name in _texts(options, ".txt") for x in scan_sentences(text, name))
+    how = options.tokenise, options.split_sentences
+    found = (x for text in _texts(options, ".txt") for x in scan_sentences(*text, *how))
     sentences, parsed = iter(progress(found, "Parsing", "sentence")), []
+    numbers, is_universal = count(1), parser.is_universal
     while batch := list(islice(sentences, BATCH)):
-        parsed.append(conll_text(parser.parse_all(batch, options.retag)))
+        trees = parser.parse_all(batch, options.retag)
+        for i, sentence in enumerate(batch):
+            if is_universal and isinstance(sentence, PlainSentence):
+                trees[i] = with_text(trees[i], sentence.text, next(numbers))
+        parsed.append(conll_text(trees))
     sys.stdout.writelines(parsed)  # only now, so that bad input leaves no half of an output
+
+
+def score(options: Options) -> None:
+    """Print attachment scores for files or folders of CoNLL, whatever their tags."""
+    from cky_course.cli.dep_report import check_comparable, summary
+    from cky_course.dependency.conll import read_conll
+    from cky_course.evaluation.attachment import attachment_scores
+
+    gold = read_conll(options.gold, encoding=options.encoding)
+    try:
+        test = read_conll(options.test, encoding=options.test_encoding)
+    except InputError as error:
+        raise InputError(str(error).replace("--encoding", "--test-encoding")) from None
+    check_comparable(gold, test, options.conventions)
+    result = attachment_scores(gold, test, options.punctuation, options.conventions)
+    print(summary(result, options.by_label))
 
 
 def oracle(options: Options) -> None:

@@ -2,25 +2,54 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
+from cky_course.cli.plain_text import plain_sentences
 from cky_course.dependency.assignment import ROOT_WORD, Arc, RuleSet, gold_heads
 from cky_course.dependency.conll import scan_conll
-from cky_course.dependency.tree import DependencyTree
-from cky_course.files import InputError, fields, lines_of, scan_json
+from cky_course.dependency.conllu_plus import declared_columns
+from cky_course.dependency.tree import MISSING, DependencyTree
+from cky_course.files import InputError, fields, scan_json
+from cky_course.trees.tokenise import split_words
 
 Gold = tuple[Sequence[str], Sequence[Arc]]  # a sentence's words and arcs
 
 _FIRST_LINE = re.compile(r"(?m)^[ \t]*([^#\s].*)")
 _CONLL_LINE = re.compile(r"\d[-.\d]* *\t|1(-\d+)? +(?=.* _( |$))(\S+ +){4}\S")
+_DOUBLE_QUOTE = re.compile("[\"“”]|['‘’`]{2}")  # `split_words` spells all of these "
 
 
-def scan_sentences(text: str, source: str) -> Iterator[DependencyTree]:
-    """CoNLL without its heads, or else a sentence of tokens on each line."""
+class PlainSentence(NamedTuple):
+    text: str
+    words: list[str]
+
+
+def scan_sentences(
+    text: str, source: str, tokenise: bool = False, is_running_text: bool = False
+) -> Iterator[DependencyTree | PlainSentence]:
+    """CoNLL without its heads, or else plain text, which normally has a sentence on each line."""
     first = _FIRST_LINE.search(text)
-    if first and _CONLL_LINE.match(first[1]):
+    if declared_columns(text) or (first and _CONLL_LINE.match(first[1])):
         return scan_conll(text, source, heads=False)
-    return (DependencyTree.from_words(words) for words in map(fields, lines_of(text)) if words)
+    lines = plain_sentences(text, tokenise, is_running_text)
+    if tokenise or is_running_text:
+        return (PlainSentence(" ".join(x.split()), split_words(x)) for x in lines if x.strip())
+    return (PlainSentence(" ".join(words), words) for words in map(fields, lines) if words)
+
+
+def with_text(tree: DependencyTree, text: str, number: int) -> DependencyTree:
+    """What UD asks of a sentence: an id, its text, its words as typed, and where spaces are not."""
+    forms, misc, end = [], [], 0
+    for word in tree.words:
+        start = end + 1 if text.startswith(" ", end) else end
+        quote = _DOUBLE_QUOTE.match(text, start) if word == '"' else None
+        end = quote.end() if quote else start + len(word)
+        forms.append(text[start:end])
+        misc.append("SpaceAfter=No" if text[end : end + 1].strip() else MISSING)
+    comments = (0, f"# sent_id = {number}"), (0, f"# text = {text}")
+    last_columns = tree.last_columns[0], misc
+    return replace(tree, words=forms, last_columns=last_columns, other_lines=comments)
 
 
 def scan_gold(text: str, source: str, labelled: bool) -> list[Gold]:

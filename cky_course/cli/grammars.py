@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import cky_course
 from cky_course.cky.base import NoParse, Parse, Parser, log
 from cky_course.cli.arguments import Commands, Options, add_encoding, at_least, command
+from cky_course.cli.plain_text import add_tokenising, plain_sentences
 from cky_course.cli.trees import add_treebank, input_trees
 from cky_course.files import (
     STDIN,
@@ -18,14 +19,13 @@ from cky_course.files import (
     display_name,
     fields,
     files_in,
-    lines_of,
     read_json,
     read_text,
     write_texts,
 )
 from cky_course.parallel import in_batches
 from cky_course.progress import progress
-from cky_course.trees.tokenise import split_sentences, tokenise
+from cky_course.trees.tokenise import tokenise
 from cky_course.trees.tree import ROOT, Tree, without_nltk
 from cky_course.trees.write import one_line
 
@@ -52,8 +52,7 @@ def declare(commands: Commands) -> None:
     add("-i", "--input", default=STDIN, metavar="FILE", help="default: standard input")
     add("--scores", action="store_true", help="put the log-probability and a tab first")
     add("--count", action="store_true", help="print the number of parses, not the trees")
-    add("--tokenise", action="store_true", help="split off punctuation and clitics first")
-    add("--split-sentences", action="store_true", help="read running text; implies --tokenise")
+    add_tokenising(parser)
     add("--start", metavar="X", help="the start symbol")
     add("--jobs", type=at_least(1), default=1, metavar="J", help="cores to use (default: 1)")
     add_encoding(parser)
@@ -190,21 +189,10 @@ def parse(options: Options) -> None:
 
 
 def _sentences(options: Options) -> list[list[str]]:
-    """A line is a sentence, so that input and output stay in step, unless the user says not."""
     files = files_in([options.input], (".txt", ".sent"))
-    texts = [read_text(file, options.encoding) for file in files]
-    if options.split_sentences:
-        return [tokenise(sentence) for text in texts for sentence in split_sentences(text)]
-    lines = [line for text in texts for line in lines_of(text)]
-    if options.tokenise:
-        suspects = (len(split_sentences(line)) > 1 for line in lines)
-        advice = "seems to hold several sentences. For running text, give --split-sentences"
-    else:
-        suspects = ("\N{NO-BREAK SPACE}" in line for line in lines)
-        advice = "has a no-break space, which only --tokenise splits"
-    if first := next((i for i, is_suspect in enumerate(suspects, 1) if is_suspect), None):
-        print(f"Line {first} {advice}.", file=sys.stderr)
-    return [*map(tokenise if options.tokenise else fields, lines)]
+    how = options.tokenise, options.split_sentences
+    lines = [x for file in files for x in plain_sentences(read_text(file, options.encoding), *how)]
+    return [*map(tokenise if any(how) else fields, lines)]
 
 
 def answer_lines(

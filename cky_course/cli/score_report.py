@@ -33,12 +33,7 @@ def summary(
         f"Conventions: {score.conventions}",
         f"Sentences: {score.sentences} ({score.failed} unparsed or misaligned)",
         "",
-        f"{'':12} Precision  Recall      F1  Matched     Gold     Test",
-        *(
-            f"{name:12} {t.precision:9.2f} {t.recall:7.2f} {t.f1:7.2f} "
-            f"{t.matched:8} {t.gold:8} {t.predicted:8}"
-            for name, t in tallies
-        ),
+        *tally_table(tallies),
         "",
         f"Exact match: {score.exact_match:.2f}",
         f"Crossing brackets: {score.average_crossing:.2f} a sentence; "
@@ -48,3 +43,14 @@ def summary(
         f"{ancestry.sentence_mean:.3f} over sentences",
     ]
     return "\n".join(lines)
+
+
+def tally_table(tallies: Iterable[tuple[str, Tally]]) -> list[str]:
+    return [
+        f"{'':12} Precision  Recall      F1  Matched     Gold     Test",
+        *(
+            f"{name:12} {t.precision:9.2f} {t.recall:7.2f} {t.f1:7.2f} "
+            f"{t.matched:8} {t.gold:8} {t.predicted:8}"
+            for name, t in tallies
+        ),
+    ]

@@ -8,6 +8,7 @@ from cky_course.dependency.oracles import static_oracle
 from cky_course.dependency.stacks import NOBODY, Stack, contents, height, peek, pop, push
 from cky_course.dependency.transitions import LEFT, MOVE_NAMES, REDUCE, RIGHT, ROOT, SHIFT, arc_of
 from cky_course.files import InputError
+from cky_course.trees.tokenise import words_in
 
 ROOT_WORD = "[ROOT]"
 Arc = Sequence[Any]  # (head, dependent), or (head, dependent, label)
@@ -21,7 +22,7 @@ class DepContext:
     """
 
     def __init__(self, words: Iterable[str]) -> None:
-        self.words = [ROOT_WORD, *words]
+        self.words = [ROOT_WORD, *words_in(words)]
         self.state = transitions.first_state(len(self.words) - 1)
         self.labels: dict[int, str] = {}  # by dependent
         self._arcs: list[tuple[int, int]] = []

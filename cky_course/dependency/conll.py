@@ -1,4 +1,4 @@
-"""Reading and writing CoNLL-X and CoNLL-U.
+"""Reading and writing CoNLL-X and CoNLL-U, and reading CoNLL-U Plus.
 
 Text is first cut into blocks and columns, with no value interpreted. Trees are made from those.
 """
@@ -7,12 +7,15 @@ import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import IO, Any, NamedTuple
 
+from cky_course.dependency.conllu_plus import with_standard_columns
+from cky_course.dependency.convert import Sentence, as_dependency_trees
 from cky_course.dependency.tree import MISSING, DependencyTree
 from cky_course.files import (
     InputError,
     PathLike,
+    decode,
     display_name,
     fields,
     files_in,
@@ -21,7 +24,7 @@ from cky_course.files import (
 )
 
 log = logging.getLogger(__name__)
-SUFFIXES = (".conll", ".conllu", ".conllx", ".dep")
+SUFFIXES = (".conll", ".conllu", ".conllup", ".conllx", ".cupt", ".dep")
 COLUMN_COUNTS = (6, 8, 10)
 ID, FORM, LEMMA, CPOSTAG, POSTAG, FEATS, HEAD, DEPREL, PHEAD, PDEPREL = range(10)
 _OTHER = r" *+(?:#|[0-9]++[-.][0-9]+[ \t])"  # a comment, a range or an empty node of CoNLL-U
@@ -96,6 +99,7 @@ def scan_blocks(text: str, source: str, join_comments: bool = True) -> Iterator[
 
     With `join_comments`, comments that stand alone are part of the next sentence's block.
     """
+    text = with_standard_columns(text, source)
     start, position, line = 0, 0, 1
     while blank := _BLANK_LINE.match(text, position) or _NEXT_BLANK_LINE.search(text, position):
         words, position = _word_text(text[position : blank.start()]), blank.end()
@@ -113,26 +117,40 @@ def _word_text(text: str) -> str:
 
 
 def read_conll(
-    *paths: PathLike, encoding: str = "utf-8", heads: bool = True
+    *sources: PathLike | IO[Any], encoding: str = "utf-8", heads: bool = True
 ) -> list[DependencyTree]:
-    """The sentences in some files or folders. With `heads` off, that column is not looked at.
+    r"""The sentences in some files, folders, open files or text. `heads` off ignores that column.
 
-    >>> from pathlib import Path
-    >>> _ = Path("go.conll").write_text("1 Go go VERB VB _ 0 root")
-    >>> read_conll("go.conll")
+    >>> read_conll("1 Go go VERB VB _ 0 root\n")
     [<DependencyTree: Go>]
     """
-    texts = ((read_text(path, encoding), display_name(path)) for path in files_in(paths, SUFFIXES))
-    return [tree for text, source in texts for tree in scan_conll(text, source, heads)]
+    texts = (named for source in sources for named in _texts(source, encoding))
+    return [tree for text, name in texts for tree in scan_conll(text, name, heads)]
+
+
+def _texts(source: PathLike | IO[Any], encoding: str) -> Iterator[tuple[str, str]]:
+    """Each text, with its name. A string is a path unless it is empty or has a tab or a newline."""
+    if hasattr(source, "read"):
+        content, name = source.read(), str(getattr(source, "name", "the text"))
+    elif isinstance(source, str) and re.search(r"[\t\n]|^$", source):
+        content, name = source, "the text"
+    else:
+        for path in files_in([source], SUFFIXES):
+            yield read_text(path, encoding), display_name(path)
+        return
+    if isinstance(content, str):
+        content, encoding = content.encode(errors="surrogatepass"), "utf-8"
+    yield decode(content, name, encoding), name
 
 
 def scan_conll(
     text: str, source: str = "the text", heads: bool = True, skip_bad: bool = False
 ) -> Iterator[DependencyTree]:
     """Each sentence in the text. `source` names the text in messages."""
-    blocks = scan_blocks(text.replace("\r\n", "\n"), source)
-    skipped = []
-    for block in blocks:
+    text, skipped = text.replace("\r\n", "\n"), list[InputError]()
+    if skip_bad:
+        text = with_standard_columns(text, source, skipped)
+    for block in scan_blocks(text, source):
         try:
             if block.word_text:
                 yield _tree(block, heads)
@@ -178,13 +196,13 @@ def _other_lines(block: Block) -> tuple[tuple[int, str], ...]:
     )
 
 
-def conll_text(trees: Iterable[DependencyTree]) -> str:
+def conll_text(trees: Iterable[Sentence]) -> str:
     """Ten columns, with comments, ranges and empty nodes where they were.
 
     >>> print(conll_text([DependencyTree.from_words(["Go"]).with_arcs([0], ["root"])]))
     1 Go _ _ _ _ 0 root _ _
     """
-    return "".join(map(_sentence_text, trees))
+    return "".join(map(_sentence_text, as_dependency_trees(trees)))
 
 
 def _sentence_text(tree: DependencyTree) -> str:
@@ -192,6 +210,9 @@ def _sentence_text(tree: DependencyTree) -> str:
     heads = [MISSING] * len(tree) if tree.heads is None else map(str, tree.heads)
     columns = tree.words, tree.lemmas, tree.coarse_tags, tree.tags, tree.features
     lines = [*map("\t".join, zip(ids, *columns, heads, tree.labels, *tree.last_columns))]
+    body = "".join(lines)
+    if "\n" in body or "\r" in body or body.count("\t") != 9 * len(lines):
+        raise InputError(f"{tree.place or tree}: CoNLL cannot hold a tab or a newline in a value")
     for position, line in reversed(tree.other_lines):
         lines.insert(position, line)
     return "\n".join(lines) + "\n\n"

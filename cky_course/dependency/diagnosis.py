@@ -29,6 +29,7 @@ def replay(
     ['missing rule: eat -> we']
     """
     parser = DepParser(rules, words)
+    words = parser.ctx.words[1:]
     actions, _ = parse_gold(parser, arcs)
     pairs = sorted({(int(arc[0]), int(arc[1])) for arc in arcs})
     if sorted(parser.ctx.get_all_dependencies()) == pairs:

@@ -1,5 +1,6 @@
 """A trained dependency parser, which is a tagger and two models, and its file."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -9,15 +10,14 @@ import numpy as np
 
 from cky_course.compiled import Array
 from cky_course.dependency.arrays import TAG_COLUMNS, encode, new_workspace
+from cky_course.dependency.convert import Sentence, as_dependency_tree, as_dependency_trees
 from cky_course.dependency.greedy import PARSE, Model, run
 from cky_course.dependency.perceptron import MAX_CLASSES, ROW, check_classes, trained
 from cky_course.dependency.tagger import Tagger
-from cky_course.dependency.tree import MISSING, DependencyTree
-from cky_course.files import PathLike
+from cky_course.dependency.tree import MISSING, UNIVERSAL_TAGS, DependencyTree
+from cky_course.files import InputError, PathLike
 from cky_course.models import ModelFormat
-from cky_course.trees.tokenise import split_words
 
-Parsable = str | Sequence[str] | DependencyTree  # text, words, or words with their tags
 COLUMNS = (*TAG_COLUMNS, "lemmas", "features")
 FORMAT = ModelFormat("cky-course dependency parser", 1, "dep train")
 MODELS = ("full", "light")
@@ -35,18 +35,26 @@ class DependencyParser:
     def __repr__(self) -> str:
         return f"<DependencyParser: {len(self.labels)} labels, {len(self.tagger.pairs)} tags>"
 
-    def parse_one(self, sentence: Parsable, retag: bool = False) -> DependencyTree:
-        return self.parse_all([sentence], retag)[0]
+    @property
+    def is_universal(self) -> bool:
+        """Whether it was trained on Universal Dependencies, to judge by its tags."""
+        return {coarse for coarse, _ in self.tagger.pairs} <= UNIVERSAL_TAGS
 
-    def parse_all(self, sentences: Iterable[Parsable], retag: bool = False) -> list[DependencyTree]:
+    def parse_one(self, sentence: Sentence, retag: bool = False) -> DependencyTree:
+        return self.parse_all([as_dependency_tree(sentence)], retag)[0]
+
+    def parse_all(self, sentences: Iterable[Sentence], retag: bool = False) -> list[DependencyTree]:
         """A tree for each sentence. Tags that are missing, or all with `retag`, are predicted."""
-        trees = [_as_tree(sentence) for sentence in sentences]
+        trees = as_dependency_trees(sentences)
+        if not retag:
+            self._check_tags(trees)
         lacking = [
             TAG_COLUMNS if retag else [name for name in self.columns if is_blank(tree, name)]
             for tree in trees
         ]
         untagged = [i for i, names in enumerate(lacking) if set(names) & {*TAG_COLUMNS}]
-        for i, tagged in zip(untagged, self.tagger.tag([trees[i] for i in untagged])):
+        guesses = self.tagger.tag([trees[i] for i in untagged], keep_tags=not retag)
+        for i, tagged in zip(untagged, guesses):
             new = {name: getattr(tagged, name) for name in TAG_COLUMNS if name in lacking[i]}
             trees[i] = replace(trees[i], **new)
         for is_full in (True, False):
@@ -54,6 +62,23 @@ class DependencyParser:
             for i, tree in zip(chosen, self._parse([trees[i] for i in chosen], is_full)):
                 trees[i] = tree
         return trees
+
+    def _check_tags(self, trees: list[DependencyTree]) -> None:
+        """Another tag set would give plausible but bad trees. A few new tags are to be expected."""
+        coarse_tags, tags = ({*column} - {MISSING} for column in zip(*self.tagger.pairs))
+        given = Counter(chain.from_iterable(zip(tree.coarse_tags, tree.tags) for tree in trees))
+        del given[MISSING, MISSING]
+        new = [pair for pair in given if pair[0] not in coarse_tags and pair[1] not in tags]
+        if (
+            (coarse_tags or tags)
+            and len(new) > 2
+            and 2 * sum(given[x] for x in new) > given.total()
+        ):
+            names = ", ".join(fine if coarse == MISSING else coarse for coarse, fine in new[:5])
+            raise InputError(
+                f"the parser was not trained on these tags: {names}. "
+                "To use its own, give --retag, or retag=True in Python"
+            )
 
     def _parse(self, trees: list[DependencyTree], is_full: bool) -> Iterable[DependencyTree]:
         if not trees:
@@ -71,14 +96,6 @@ class DependencyParser:
 def is_blank(tree: DependencyTree, column: str) -> bool:
     values: Sequence[str] = getattr(tree, column)
     return values.count(MISSING) == len(values)
-
-
-def _as_tree(sentence: Parsable) -> DependencyTree:
-    if isinstance(sentence, DependencyTree):
-        return sentence
-    return DependencyTree.from_words(
-        split_words(sentence) if isinstance(sentence, str) else sentence
-    )
 
 
 def save_dependency_parser(parser: DependencyParser, path: PathLike) -> None:

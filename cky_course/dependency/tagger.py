@@ -14,13 +14,14 @@ import numpy as np
 from cky_course.compiled import Array, compiled, in_place
 from cky_course.dependency import perceptron
 from cky_course.dependency.perceptron import NO_CLASS, Perceptron, find_features, learn, score
-from cky_course.dependency.tree import DependencyTree
+from cky_course.dependency.tree import MISSING, DependencyTree
 
 # Chosen on the development part of the English Web Treebank.
 EPOCHS = 6
 KNOWN = 3  # a word seen this often brings its usual tags along
 HIDDEN = 0.1  # the share of words that are hidden in each epoch, as practice for unknown ones
 UNUSUAL = "?"
+CERTAIN = 2**26  # more than any sum of weights
 
 # The word in lower case; its shape; its suffixes and prefixes; its usual tags; the tags chosen.
 # "-1.p 0.w" is the fine tag of the word before, with this word. Saved models depend on all this.
@@ -43,8 +44,16 @@ class Tagger(NamedTuple):
     pairs: list[tuple[str, str]]  # the (coarse, fine) tags that go together
     usual: dict[str, str]
 
-    def tag(self, sentences: Sequence[DependencyTree]) -> list[DependencyTree]:
+    def tag(
+        self, sentences: Sequence[DependencyTree], keep_tags: bool = False
+    ) -> list[DependencyTree]:
+        """With `keep_tags`, a word that has one of its two tags gets another that goes with it."""
         table, places = self._table(sentences)
+        if keep_tags:
+            number = {name: i + 1 for name, i in self._classes().items() if name[1] != MISSING}
+            for side, column in enumerate(("coarse_tags", "tags")):
+                given = (tag for tree in sentences for tag in getattr(tree, column))
+                table[places, COARSE_TAG + side] = [number.get((side, tag), 0) for tag in given]
         chosen = np.zeros(len(table), "i8")
         self._run(perceptron.trained(self.weights), table, places, chosen, is_learning=False)
         tags = iter([self.pairs[number] for number in chosen[places].tolist()])
@@ -65,12 +74,16 @@ class Tagger(NamedTuple):
     def _describe(self, word: str) -> list[int]:
         return [*_spelling(word), crc32(self.usual.get(word.lower(), UNUSUAL).encode()), 0, 0]
 
+    def _classes(self) -> dict[tuple[int, str], int]:
+        """The number of each (0, coarse tag) and (1, fine tag)."""
+        names = sorted({name for pair in self.pairs for name in enumerate(pair)})
+        perceptron.check_classes(len(names), "tags")
+        return {name: i for i, name in enumerate(names)}
+
     def _run(
         self, p: Perceptron, table: Array, places: Array, tags: Array, is_learning: bool
     ) -> None:
-        names = sorted({name for pair in self.pairs for name in enumerate(pair)})
-        perceptron.check_classes(len(names), "tags")
-        number = {name: i for i, name in enumerate(names)}
+        number = self._classes()
         classes = np.array([[number[name] for name in enumerate(pair)] for pair in self.pairs])
         tag_words(p, classes, table, places, tags, is_learning)
 
@@ -130,6 +143,9 @@ def tag_words(
                 facts[1 + place * N_COLUMNS + column] = table[word - 2 + place, column]
         find_features(p.weights, TEMPLATES, facts, features)
         score(p.weights, features, scores)
+        for given in table[word, COARSE_TAG], table[word, FINE_TAG]:
+            if given:
+                scores[given - 1] += CERTAIN
         guess = best_pair(scores, classes, NO_CLASS)
         table[word, COARSE_TAG] = classes[guess, 0] + 1  # 0 is for no tag yet
         table[word, FINE_TAG] = classes[guess, 1] + 1

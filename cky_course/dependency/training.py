@@ -7,6 +7,7 @@ import numpy as np
 
 from cky_course.dependency import perceptron
 from cky_course.dependency.arrays import N_BITS, Corpus, encode, new_workspace
+from cky_course.dependency.convert import Sentence, as_dependency_trees
 from cky_course.dependency.greedy import DYNAMIC, EXPLORE, STATIC, Model, run
 from cky_course.dependency.parser import COLUMNS, DependencyParser, is_blank
 from cky_course.dependency.stacks import NOBODY
@@ -24,7 +25,7 @@ ONE_ROOT = 0.99  # if this share of the trees has one root, the others are taken
 
 
 def train_dependency_parser(
-    trees: Iterable[DependencyTree], oracle: str = "dynamic", epochs: int = EPOCHS, seed: int = 0
+    trees: Iterable[Sentence], oracle: str = "dynamic", epochs: int = EPOCHS, seed: int = 0
 ) -> DependencyParser:
     """The same trees and seed give the same parser.
 
@@ -32,7 +33,7 @@ def train_dependency_parser(
     >>> parser.parse_one("The dog chased a cat.").arcs[:3]
     [(2, 1, 'det'), (3, 2, 'nsubj'), (0, 3, 'root')]
     """
-    trees = _checked(trees)
+    trees = _checked(as_dependency_trees(trees))
     if oracle not in ("static", "dynamic") or epochs < 1:
         raise InputError("the oracle must be static or dynamic, and the epochs at least 1")
     columns = [name for name in COLUMNS if not all(is_blank(tree, name) for tree in trees)]

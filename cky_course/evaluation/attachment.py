@@ -3,18 +3,28 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import compress
 from operator import and_, eq
 from typing import NamedTuple
 
+from cky_course.dependency.convert import (
+    Sentence,
+    as_dependency_tree,
+    as_dependency_trees,
+    each_sentence,
+)
 from cky_course.dependency.tree import DependencyTree
 from cky_course.drawn import Drawn
-from cky_course.evaluation.tally import Tally, in_step, percent
+from cky_course.evaluation.alignment import align_words
+from cky_course.evaluation.tally import Tally, in_step
 from cky_course.files import InputError
 
 Arcs = tuple[Sequence[object], Sequence[str]]  # each word's head, and each word's label
+CONLL_X, CONLL_2018 = "conll-x", "conll-2018"
+Answer = tuple[int | None, str, str]  # the head, label and coarse tag predicted for a gold word
+NO_ANSWER: Answer = None, "", ""
 
 
 class WordCounts(NamedTuple):
@@ -70,55 +80,132 @@ def label_scores(outcomes: Iterable[tuple[tuple[str, str, bool], int]]) -> dict[
 
 @dataclass(frozen=True, repr=False)
 class AttachmentScore(Drawn):
-    """The measures are percentages of the scored words. `by_label` needs head and label right."""
+    """The measures are percentages of the scored words. `by_label` needs head and label right.
+
+    Where the two sides have different words, the measures are F1 scores.
+    """
 
     total: WordCounts
     by_sentence: Sequence[WordCounts]
     by_label: Mapping[str, Tally]
     conventions: str
+    words: Tally  # those scored, and how many of them both sides have
+    tags: int  # scored words with the right coarse tag
+    failed: int  # sentences with no parse, or one of other words
+
+    def _f1(self, right: int) -> float:
+        return replace(self.words, matched=right).f1
 
     @property
     def las(self) -> float:
-        return percent(self.total.both, self.total.scored)
+        return self._f1(self.total.both)
 
     @property
     def uas(self) -> float:
-        return percent(self.total.heads, self.total.scored)
+        return self._f1(self.total.heads)
 
     @property
     def label_accuracy(self) -> float:
-        return percent(self.total.labels, self.total.scored)
+        return self._f1(self.total.labels)
+
+    @property
+    def tagging_accuracy(self) -> float:
+        return self._f1(self.tags)
 
     def __repr__(self) -> str:
         measures = f"LAS {self.las:.1f}, UAS {self.uas:.1f}, labels {self.label_accuracy:.1f}"
-        return f"<AttachmentScore: {measures}; {self.total.scored:,} tokens>"
+        failed = f"; {self.failed:,} sentences unparsed or of other words" if self.failed else ""
+        return f"<AttachmentScore: {measures}; {self.total.scored:,} tokens{failed}>"
 
 
 def attachment_scores(
-    gold: Iterable[DependencyTree],
-    predicted: Iterable[DependencyTree | None],
+    gold: Iterable[Sentence],
+    predicted: Iterable[Sentence | None],
     punctuation: bool = False,
+    conventions: str = CONLL_X,
 ) -> AttachmentScore:
-    """Score each predicted tree against its gold tree, as the CoNLL-X shared task did.
+    """Score predicted trees against gold trees, as the CoNLL-X shared task did.
 
-    A missing parse (None, or no heads), or one of other words, gets every word wrong.
+    A missing parse (None, or no heads), or one of other words, gets every word wrong. The
+    conventions "conll-2018" align the words, score punctuation, and drop the subtypes of labels.
 
     >>> gold = DependencyTree.from_words(["cats", "purr"]).with_arcs([2, 0], ["nsubj", "root"])
     >>> attachment_scores([gold], [gold.with_arcs([2, 0], ["obj", "root"])])
     <AttachmentScore: LAS 50.0, UAS 100.0, labels 50.0; 2 tokens>
     """
-    counts = []
-    outcomes = Counter[tuple[str, str, bool]]()
-    for number, (wanted, tree) in enumerate(in_step(gold, predicted), 1):
-        if wanted.heads is None:
-            raise InputError(f"{wanted.place or f'sentence {number}'}: the gold tree has no heads")
-        heads: Sequence[int | None] = [None] * len(wanted)
-        labels: Sequence[str] = [""] * len(wanted)
-        if tree is not None and tree.heads is not None and [*tree.words] == [*wanted.words]:
-            heads, labels = tree.heads, tree.labels
-        marks = mark(wanted.words, (wanted.heads, wanted.labels), (heads, labels), punctuation)
+    wanted = as_dependency_trees(gold)
+    found = [None if x is None else as_dependency_tree(x) for x in each_sentence(predicted)]
+    for number, tree in enumerate(wanted, 1):
+        if tree.heads is None:
+            raise InputError(f"{tree.place or f'sentence {number}'}: the gold tree has no heads")
+    if conventions == CONLL_X:
+        about = f"CoNLL-X, punctuation {'scored' if punctuation else 'left out'}, whole labels"
+        parses = [tree if _is_parse_of(x, tree) else None for x, tree in in_step(wanted, found)]
+        answers = [_answers(tree or _unparsed(x)) for x, tree in zip(wanted, parses)]
+        return _score(wanted, answers, punctuation, about, failed=parses.count(None))
+    if conventions != CONLL_2018:
+        raise InputError(f"the conventions are {CONLL_X} or {CONLL_2018}, not {conventions!r}")
+    if None in found:
+        found = [tree or _unparsed(x) for x, tree in in_step(wanted, found)]
+    return _score_aligned(
+        [*map(_without_subtypes, wanted)], [*map(_without_subtypes, filter(None, found))]
+    )
+
+
+def _is_parse_of(gold: DependencyTree, tree: DependencyTree | None) -> bool:
+    return tree is not None and tree.heads is not None and [*tree.words] == [*gold.words]
+
+
+def _unparsed(gold: DependencyTree) -> DependencyTree:
+    return replace(gold, heads=None)
+
+
+def _without_subtypes(tree: DependencyTree) -> DependencyTree:
+    return replace(tree, labels=[label.partition(":")[0] for label in tree.labels])
+
+
+def _answers(tree: DependencyTree) -> list[Answer]:
+    if tree.heads is None:
+        return [NO_ANSWER] * len(tree)
+    return [*zip(tree.heads, tree.labels, tree.coarse_tags)]
+
+
+def _score(
+    gold: list[DependencyTree],
+    answers: list[list[Answer]],
+    punctuation: bool,
+    conventions: str,
+    failed: int,
+    unaligned: Sequence[str] = (),  # the labels of predicted words that are no gold word
+) -> AttachmentScore:
+    counts, right_tags = [], 0
+    outcomes = Counter(("", label, False) for label in unaligned)
+    for tree, row in zip(gold, answers):
+        heads, labels, tags = zip(*row) if row else ((), (), ())
+        marks = mark(tree.words, (tree.heads or (), tree.labels), (heads, labels), punctuation)
         counts.append(marks.counts())
-        outcomes.update(compress(zip(wanted.labels, labels, marks.heads), marks.scored))
-    conventions = f"CoNLL-X, punctuation {'scored' if punctuation else 'left out'}, whole labels"
-    by_label = label_scores(outcomes.items())
-    return AttachmentScore(summed(counts), tuple(counts), by_label, conventions)
+        outcomes.update(compress(zip(tree.labels, labels, marks.heads), marks.scored))
+        right_tags += sum(compress(map(eq, tree.coarse_tags, tags), marks.scored))
+    total, by_label = summed(counts), label_scores(outcomes.items())
+    words = Tally(total.scored, total.scored, total.scored)
+    return AttachmentScore(total, tuple(counts), by_label, conventions, words, right_tags, failed)
+
+
+def _score_aligned(gold: list[DependencyTree], predicted: list[DependencyTree]) -> AttachmentScore:
+    """Each predicted arc is carried over to the gold words at its ends, and scored there."""
+    in_gold = align_words(gold, predicted)
+    answers, unaligned = [[NO_ANSWER] * len(tree) for tree in gold], []
+    for n, tree in enumerate(predicted):
+        for word, (head, label, tag) in enumerate(_answers(tree), 1):
+            if (n, word) not in in_gold:
+                unaligned.append(label)
+                continue
+            sentence, gold_word = in_gold[n, word]
+            if head:  # a root stays a root
+                heads_sentence, head = in_gold.get((n, head), (None, None))
+                head = head if heads_sentence == sentence else None
+            answers[sentence][gold_word - 1] = head, label, tag
+    about = "CoNLL 2018, punctuation scored, labels without subtypes"
+    failed = sum(tree.heads is None for tree in predicted)
+    score = _score(gold, answers, True, about, failed, unaligned)
+    return replace(score, words=Tally(len(in_gold), score.total.scored, sum(map(len, predicted))))

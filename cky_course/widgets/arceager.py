@@ -7,6 +7,7 @@ from itertools import product
 import ipywidgets
 
 from cky_course.dependency.assignment import DepContext, DepParser, gold_heads
+from cky_course.dependency.convert import as_dependency_trees
 from cky_course.dependency.oracles import cost, static_oracle
 from cky_course.dependency.snapshots import snapshot
 from cky_course.dependency.transitions import LEFT, MOVE_NAMES, REDUCE, ROOT, is_legal
@@ -50,7 +51,9 @@ class ArcEagerWidget(Panel):
         transitions: Sequence[Transition] = (),
         hints: bool = False,
     ) -> None:
-        trees = list(trees) or [unlabelled_tree(*example) for example in EXAMPLES.items()]
+        trees = as_dependency_trees(trees) or [
+            unlabelled_tree(*example) for example in EXAMPLES.items()
+        ]
         self.trees = {" ".join(tree.words): tree for tree in trees}
         self.transitions = transitions
         self.moves: list[int] = []  # the state is rebuilt from these, so undoing is dropping one

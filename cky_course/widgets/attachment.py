@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import ipywidgets
 
+from cky_course.dependency.convert import as_dependency_trees
 from cky_course.dependency.parser import DependencyParser
 from cky_course.dependency.tree import DependencyTree
 from cky_course.display.arcs import arcs_svg
@@ -47,7 +48,7 @@ class AttachmentWidget(Panel):
         gold: Iterable[DependencyTree] = (),
         sentence: str = "",
     ) -> None:
-        self._parser, self._gold = parser, list(gold)
+        self._parser, self._gold = parser, as_dependency_trees(gold)
         self._predicted: list[DependencyTree] = []
         self._words: list[Word] = []
         self._summary = ""

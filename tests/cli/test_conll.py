@@ -121,6 +121,7 @@ def test_no_command_waits_for_a_heavy_library(tmp_path):
         from cky_course.cli import run
         for line in sys.argv[1:]:
             assert run(["conll", *line.split()]) == 0
+        assert run(["dep", "score", "g", "g"]) == 0
         assert not {"numpy", "numba", "nltk"} & set(sys.modules)
     """
     commands = "eval -g g -s g,validate g,tabs2blanks g,blanks2tabs g,dot g,from-trees t"
@@ -145,3 +146,19 @@ def test_a_surplus_sentence_is_noticed_without_a_last_blank_line(evaluate):
 
 def test_stray_blanks_do_not_hide_the_tabs(run):
     assert run("conll", "blanks2tabs", stdin=GOLD.replace("Owls", "Owls  ")).out == GOLD
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("1\tOwls", "# sent_id = 1\n1\tOwls"),
+        ("1\tOwls", "1-2\tOwlshunt" + "\t_" * 8 + "\n1\tOwls"),
+        ("4\t!", "3.1\tgo\t_\tV\tV\t_\t_\t_\t2:conj\t_\n4\t!"),
+        ("subj\t_", "subj\t2:subj"),
+    ],
+    ids=["comment", "multiword token", "empty node", "DEPS"],
+)
+def test_validate_knows_piped_conllu_by_its_content(old, new, run):
+    text = GOLD.replace(old, new)
+    assert run("conll", "validate", "-s", "whitespace", stdin=text) == (0, "", "Exit status =  0\n")
+    assert "too big HEAD" in run("conll", "validate", stdin=text.replace("2\tobj", "9\tobj")).err

@@ -55,7 +55,8 @@ def test_recorded_runs(tool, cases, replay, conformance):
     for case in sound:
         result = replay(case)
         assert result.status == case["exit"], (case["id"], result.err)
-        for stream, text in ("stdout", result.out), ("stderr", result.err):
+        messages = re.sub(r"(?m)^cky-course: .* To score these files.*\n", "", result.err)  # ours
+        for stream, text in ("stdout", result.out), ("stderr", messages):
             how = case["compare"][stream]
             if how == "empty":
                 assert not text, case["id"]

@@ -1,6 +1,9 @@
 import json
+import re
+import shlex
 
 import pytest
+from udtools import Validator
 
 from cky_course.corpora.cache import SAMPLE
 from cky_course.dependency.conll import scan_conll
@@ -93,3 +96,105 @@ def test_the_oracle_on_the_assignments_files(run, tmp_path):
 )
 def test_bad_gold_files(run, text, message):
     assert message in run("dep", "oracle", stdin=text).err
+
+
+ELLIPSIS = """\
+# sent_id = 1
+# text = Zoë ran and we too
+1	Zoë	Zoë	PROPN	NNP	_	2	nsubj	2:nsubj	_
+2	ran	run	VERB	VBD	_	0	root	0:root	_
+3	and	and	CCONJ	CC	_	4	cc	4.1:cc	_
+4	we	we	X	FW	_	2	conj	4.1:nsubj	_
+4.1	ran	run	VERB	VBD	_	_	_	2:conj	_
+5	too	too	ADV	RB	_	4	orphan	4.1:advmod	_
+
+"""
+TYPED = "“We can’t,” Dr. Lee said. She left."
+
+
+@pytest.mark.parametrize(
+    "text, flags",
+    [
+        (ELLIPSIS, []),
+        (ELLIPSIS, ["--retag"]),
+        ("We  ran .\n\nThey left .", []),
+        (TYPED, ["--tokenise"]),
+        (TYPED, ["--split-sentences"]),
+    ],
+)
+def test_parses_pass_the_validator_of_ud(run, model, tmp_path, text, flags):
+    (path := tmp_path / "parsed.conllu").write_text(
+        run("dep", "parse", model, *flags, stdin=text).out, "utf-8"
+    )
+    assert "\troot\t" in path.read_text("utf-8")
+    assert Validator(lang="en", level=2).validate_files([str(path)]).passed()
+
+
+def test_raw_text_is_split_on_request_and_stays_as_typed(run, model):
+    first, second = scan_conll(run("dep", "parse", model, "--split-sentences", stdin=TYPED).out)
+    assert " ".join(first.words) == "“ We ca n’t , ” Dr. Lee said ."
+    assert second.other_lines == ((0, "# sent_id = 2"), (0, "# text = She left."))
+    _, out, err = run("dep", "parse", model, "--tokenise", stdin=TYPED)
+    assert out.count("# text") == 1 and "--split-sentences" in err
+
+
+def test_a_conll_x_model_writes_no_comments(run, tmp_path):
+    run("dep", "train", tmp_path / "m", stdin="1 go _ VB VB _ 0 ROOT\n")
+    assert (
+        run("dep", "parse", tmp_path / "m", stdin="go").out
+        == "1\tgo\t_\tVB\tVB\t_\t0\tROOT\t_\t_\n\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "encoding, old, new, cause, las",
+    [
+        ("utf-8", "\tX\t", "\tPRON\t", "`--retag` changes them", "100.00"),
+        ("latin-1", "\tcc\t", "\tdep\t", "the gold file is latin-1", "80.00"),
+        (
+            "utf-8",
+            "and\tand\tCCONJ\tCC\t_\t4\tcc\t4.1:cc\t_\n4\twe",
+            "an\t_\tX\t_\t_\t4\tcc\t_\t_\n4\tdwe",
+            "same words",
+            "40.00",
+        ),
+    ],
+)
+def test_eval_says_what_to_type(run, tmp_path, encoding, old, new, cause, las):
+    gold, system = tmp_path / "my gold", tmp_path / "system"
+    gold.write_text(ELLIPSIS, encoding)
+    system.write_text(ELLIPSIS.replace(old, new), "utf-8")
+    status, out, err = run("conll", "eval", "-g", gold, "-s", system, "--encoding", encoding)
+    assert (status, out) == (1, "") and err.startswith("Word/pos mismatch") and cause in err
+    command = shlex.split(re.search("type: cky-course (.*)", err)[1])
+    assert f"LAS: {las}\n" in run(*command).out
+
+
+def test_our_own_output_can_be_scored(run, model, tmp_path):
+    (gold := tmp_path / "gold").write_text(ELLIPSIS, "latin-1")
+    parsed = run("dep", "parse", model, gold, "--retag", "--encoding", "latin-1").out
+    out = run("dep", "score", gold, "-", "--encoding", "latin-1", "--by-label", stdin=parsed).out
+    assert "Words scored: 5 gold, 5 test, 5 in both\n" in out
+    assert re.search(r"\norphan +0.00 +0.00 +0.00 +0 +1 +0\n", out)
+    both = "dep", "score", gold, gold, "--encoding", "latin-1"
+    assert "--test-encoding" in run(*both).err
+    assert "LAS: 100.00" in run(*both, "--test-encoding", "latin-1").out
+
+
+@pytest.mark.parametrize(
+    "test, flags, message",
+    [
+        (ELLIPSIS.replace("5\ttoo", "5\tto"), [], "line 3 has 'too' where that at standard input"),
+        (
+            ELLIPSIS.replace("5\ttoo", "5\tto"),
+            ["-p", "conll-2018"],
+            "line 3: the gold text goes on 'o'",
+        ),
+        (ELLIPSIS * 2, [], "1 gold trees but 2"),
+        (ELLIPSIS * 2, ["-p", "conll-2018"], "the end: the gold text goes on ''"),
+    ],
+)
+def test_files_that_are_out_of_step_get_no_score(run, tmp_path, test, flags, message):
+    (tmp_path / "gold").write_text(ELLIPSIS, "utf-8")
+    status, out, err = run("dep", "score", tmp_path / "gold", "-", *flags, stdin=test)
+    assert (status, out) == (1, "") and message in err

@@ -1,3 +1,5 @@
+import io
+
 import pytest
 
 from cky_course import InputError, conll_text, read_conll
@@ -78,3 +80,99 @@ def test_heads_can_be_ignored():
 def test_ewt_is_written_back_as_it_was(corpus):
     path = corpus("ewt") / "en_ewt-ud-dev.conllu"
     assert conll_text(read_conll(path)) == path.read_text("utf-8")
+
+
+def test_text_and_open_files_are_read_like_paths(tmp_path):
+    (path := tmp_path / "a.conllu").write_text(PLAIN, "utf-16")
+    wanted, windows = [*scan_conll(PLAIN)], "\ufeff" + PLAIN.replace("\n", "\r\n")
+    assert read_conll(PLAIN) == read_conll(windows) == read_conll(io.StringIO(windows)) == wanted
+    with path.open(encoding="utf-16") as text, path.open("rb") as data:
+        assert read_conll(text, data, encoding="utf-16") == wanted * 2
+    with path.open(encoding="utf-16") as text:
+        assert read_conll(text)[1].place == f"{path}, line 4"
+    assert read_conll("") == []  # not the current folder
+
+
+HEADER = "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC\n"
+PLUS = """\
+# global.columns = ID FORM UPOS HEAD DEPREL MISC
+1-2	Owls're	_	_	_	_
+1	Owls	NOUN	3	nsubj	_
+2	're	AUX	3	cop	_
+3	at home	ADV	0	root	SpaceAfter=No
+
+"""
+PLUS_AS_CONLLU = f"""{HEADER}\
+1-2	Owls're	_	_	_	_	_	_	_	_
+1	Owls	_	NOUN	_	_	3	nsubj	_	_
+2	're	_	AUX	_	_	3	cop	_	_
+3	at home	_	ADV	_	_	0	root	_	SpaceAfter=No
+
+"""
+
+
+@pytest.mark.parametrize("change", UNTIDY)
+def test_conllu_plus_is_read_by_its_header(change):
+    assert conll_text(read_conll(UNTIDY[change](PLUS))) == PLUS_AS_CONLLU
+
+
+@pytest.mark.parametrize(
+    "names, line, wanted",
+    [
+        (
+            "ID FORM MISC PARSEME:MWE X:NE",
+            "1\tgo\tA=b\t1:VID\t_",
+            "1 go _ _ _ _ _ _ _ A=b|PARSEME:MWE=1:VID",
+        ),
+        ("deprel head xpostag form", "root  0  VB  go", "1 go _ _ VB _ 0 root _ _"),
+        ("FORM UPOS", "#\tSYM", "1 # _ SYM _ _ _ _ _ _"),
+        ("FORM", "go", "1 go _ _ _ _ _ _ _ _"),
+    ],
+)
+def test_any_columns_in_any_order(names, line, wanted):
+    trees = read_conll(f"# global.columns = {names}\n# a note\n{line}\n\n{line}\n\n{PLUS}")
+    row = wanted.replace(" ", "\t")
+    assert conll_text(trees) == f"{HEADER}# a note\n{row}\n\n{row}\n\n{PLUS_AS_CONLLU}"
+
+
+@pytest.mark.parametrize(
+    "old, new, message",
+    [
+        ("\tADV", "", "line 5: the number of columns is 5, but the header has 6"),
+        ("\t0", "\t9", "line 5: the head '9'"),
+        ("FORM", "WORD", "line 1: global.columns should name FORM"),
+        ("MISC", "HEAD", "line 1: .* no column twice"),
+    ],
+)
+def test_bad_conllu_plus(old, new, message):
+    with pytest.raises(InputError, match=message):
+        read_conll(PLUS.replace(old, new))
+
+
+def test_a_bad_sentence_of_conllu_plus_can_be_skipped(caplog):
+    text = PLUS.replace("\tADV", "") + PLUS.partition("\n")[2]
+    assert [tree.heads for tree in scan_conll(text, skip_bad=True)] == [(3, 3, 0)]
+    assert "Skipped 1 bad sentence. The first is in the text, line 5" in caplog.text
+
+
+def test_every_command_reads_conllu_plus(run, tmp_path):
+    plus, plain = tmp_path / "a.conllup", tmp_path / "plain"
+    plus.write_text(PLUS)
+    plain.write_text(PLUS_AS_CONLLU)
+    model = tmp_path / "model"
+    assert run("dep", "train", model, tmp_path).status == 0
+    for command in (
+        ["conll", "validate", "-s", "whitespace"],
+        ["conll", "dot"],
+        ["conll", "eval", "-q", "-g", plain, "-s", "-"],
+        ["dep", "score", plain, "-"],
+        ["dep", "oracle", "--labelled"],
+        ["dep", "parse", model],
+    ):
+        result = run(*command, stdin=PLUS)
+        assert result.status == 0 and result == run(*command, stdin=PLUS_AS_CONLLU), command
+    narrow = "# global.columns = FORM UPOS\nat home\tADV\n\n"
+    assert "\n1\tat home\t_\tADV\t" in run("dep", "parse", model, stdin=narrow).out
+    for text in PLUS, narrow:
+        aligned = run("conll", "tabs2blanks", stdin=text).out
+        assert [run("conll", "blanks2tabs", stdin=x).out for x in (aligned, text)] == [text] * 2

@@ -11,8 +11,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cky_course import InputError, load_dependency_parser, load_latent_parser
-from cky_course.cli.dep_inputs import scan_gold, scan_rule_set, scan_sentences
+from cky_course import (
+    DependencyTree,
+    InputError,
+    attachment_scores,
+    load_dependency_parser,
+    load_latent_parser,
+)
+from cky_course.cli.dep_inputs import scan_gold, scan_rule_set, scan_sentences, with_text
 from cky_course.dependency.conll import conll_text, scan_conll
 from cky_course.dependency.diagnosis import oracle_report, replay
 from tests.dependency.mutation import changed_json, changed_text, quick
@@ -21,6 +27,7 @@ DEPENDENCY = Path(__file__).with_name("format-1.model")
 LATENT = Path(__file__).parents[1] / "latent" / "format-1.latent"
 LOADERS = {DEPENDENCY: load_dependency_parser, LATENT: load_latent_parser}
 CONLL = "# a\n1\tWe\twe\tPRON\tPRP\t_\t2\tnsubj\t_\t_\n2\teat\teat\tVERB\tVBP\t_\t0\troot\t_\t_\n\n"
+PLUS = "# global.columns = ID FORM HEAD X:Y\n1-2\tWeeat\t_\t*\n1\tWe\t2\t*\n2\teat\t0\ta\n\n"
 GOLD = {"seqs": [["[ROOT]", "we", "eat"]], "parse": [[[2, 1, "nsubj"], [0, 2, "root"]]]}
 RULES = {"rules": [["eat", "we", "nsubj"], ["[ROOT]", "eat", "root"]]}
 
@@ -31,14 +38,34 @@ def scratch(tmp_path_factory):
 
 
 @quick
-@given(changed_text(CONLL) | changed_text("We eat .\nSo do 2 dogs\n"))
+@given(changed_text(CONLL) | changed_text(PLUS) | changed_text("We eat .\nSo do 2 dogs\n"))
 def test_sentences_can_be_written_and_read_again(text):
     try:
         trees = list(scan_sentences(text, "f"))
     except InputError:
         return
     again = scan_conll(conll_text(trees), heads=False)
-    assert [tree.words for tree in again] == [tree.words for tree in trees]
+    assert [tree.words for tree in again] == [tuple(tree.words) for tree in trees]
+
+
+@quick
+@given(changed_text(PLUS) | changed_text(CONLL))
+def test_alignment_gives_a_score_or_a_message(text):
+    with suppress(InputError):
+        score = attachment_scores(scan_conll(PLUS), scan_conll(text), conventions="conll-2018")
+        assert 0 <= score.las <= score.uas <= score.words.f1 <= 100
+
+
+@quick
+@given(
+    changed_text("“We can’t,” Dr. Lee said... \"Don't ''go'' (yet)!\" ``Gonna'' 1,000$"),
+    st.booleans(),
+)
+def test_words_and_spaces_spell_the_typed_text(text, is_running_text):
+    for typed, words in scan_sentences(f"A{text}", "f", True, is_running_text):
+        tree = with_text(DependencyTree.from_words(words), typed, 1)
+        gaps = [" " if misc == "_" else "" for misc in tree.last_columns[1]]
+        assert "".join(map(str.__add__, tree.words, gaps)) == f"{typed} "
 
 
 @quick

@@ -66,7 +66,7 @@ def test_costs_equal_exhaustive_search_in_every_state(seed, root_last):
 def test_the_static_oracle_rebuilds_a_projective_tree_with_its_labels(seed):
     gold = projective_heads(random.Random(seed), 1 + seed % 12)
     arcs = [(head, word, f"l{word}") for word, head in enumerate(gold) if word]
-    parser = DepParser(None, "x" * len(arcs))
+    parser = DepParser(None, ["x"] * len(arcs))
     actions, features = parse_gold(parser, arcs)
     assert sorted(
         (h, d, parser.ctx.labels[d]) for h, d in parser.ctx.get_all_dependencies()
@@ -90,10 +90,10 @@ def test_any_arcs_at_all_are_rebuilt_or_explained():
 
 
 def test_failures_name_the_arcs_or_the_rule():
-    assert replay("abc", [(3, 1), (0, 2), (2, 3)]).reasons == [
+    assert replay("a b c", [(3, 1), (0, 2), (2, 3)]).reasons == [
         "crossing arcs: [ROOT](0) -> b(2) crosses c(3) -> a(1)"
     ]
-    assert replay("ab", [(0, 1), (1, 2)], [("[ROOT]", "a")]).reasons == ["missing rule: a -> b"]
+    assert replay("a b", [(0, 1), (1, 2)], [("[ROOT]", "a")]).reasons == ["missing rule: a -> b"]
     assert [*cycles([0, 3, 4, 3, NOBODY, 6])] == [3, 6]
 
 
@@ -119,7 +119,7 @@ def test_each_transition_says_whether_it_applied():
 
 
 def test_the_root_never_gets_a_head_and_no_word_gets_two():
-    parser = DepParser([("a", "[ROOT]"), ("[ROOT]", "a"), ("b", "a")], "ab")
+    parser = DepParser([("a", "[ROOT]"), ("[ROOT]", "a"), ("b", "a")], "a b")
     assert not parser.left_arc() and parser.right_arc() and not parser.left_arc()
 
 

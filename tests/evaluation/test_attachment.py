@@ -1,8 +1,11 @@
+import io
+import random
 from dataclasses import replace
 
 import pytest
+from udtools import udeval
 
-from cky_course import DependencyTree, InputError, attachment_scores
+from cky_course import DependencyTree, InputError, attachment_scores, read_conll
 from cky_course.evaluation.tally import Tally
 
 
@@ -31,7 +34,8 @@ def test_punctuation_can_be_scored():
 @pytest.mark.parametrize("failed", [None, replace(GOLD, heads=None), tree("a", [0], "root")])
 def test_a_failed_sentence_is_all_wrong(failed):
     score = attachment_scores([GOLD, GOLD], [GOLD, failed])
-    assert score.las == score.uas == score.label_accuracy == 50
+    assert score.las == score.uas == score.label_accuracy == score.tagging_accuracy == 50
+    assert "1 sentences unparsed or of other words" in repr(score)
     assert (score.by_label["obj"].precision, score.by_label["obj"].recall) == (100, 50)
 
 
@@ -46,3 +50,49 @@ def test_what_cannot_be_scored():
 def test_the_picture_keeps_labels_as_text():
     html = attachment_scores([GOLD], [FOUND])._repr_html_()
     assert "75.0" in html and "&lt;b&gt;" in html and "punctuation left out" in html
+
+
+def test_conll_2018_scores_punctuation_and_drops_subtypes():
+    score = attachment_scores([GOLD], [FOUND], conventions="conll-2018")
+    assert (score.las, score.uas, score.label_accuracy) == (40, 60, 80)
+    assert attachment_scores([GOLD, GOLD], [None, GOLD], conventions="conll-2018").las == 50
+    with pytest.raises(InputError, match="conll-x or conll-2018, not 'ud'"):
+        attachment_scores([GOLD], [FOUND], conventions="ud")
+
+
+def test_conll_2018_aligns_other_words_and_sentences():
+    found = [tree("owls hunt", [2, 0], "subj root"), tree("$mice …", [0, 1], "root p")]
+    score = attachment_scores([GOLD], found, conventions="conll-2018")
+    assert (score.words, score.las) == (Tally(3, 5, 4), 100 * 4 / 9)
+    assert score.by_label["root"] == Tally(1, 1, 2)
+
+
+def random_analysis(rng, text):
+    """The text cut anyhow into sentences, tokens and words, with any tree over each sentence."""
+    cuts = [0, *(i for i in range(1, len(text)) if rng.random() < 0.55), len(text)]
+    tokens, lines = [text[start:end] for start, end in zip(cuts, cuts[1:])], []
+    while tokens:
+        n_words = 0
+        for token in (tokens.pop(0) for _ in tokens[: rng.randint(1, 6)]):
+            words = [rng.choice([token, " ".join(token)])]
+            if rng.random() < 0.3:
+                words = rng.choices(["a", "A", "b", "ab", "a b"], k=rng.randint(2, 3))
+                lines.append(f"{n_words + 1}-{n_words + len(words)}\t{token}" + "\t_" * 8)
+            for word in words:
+                head = rng.randint(max(1, n_words - 1), n_words) if n_words else 0
+                tag, label = rng.choice(["X", "NOUN"]), rng.choice(["obj", "obj:x", "nsubj"])
+                n_words += 1
+                lines.append(f"{n_words}\t{word}\t_\t{tag}\t_\t_\t{head}\t{label}\t_\t_")
+        lines.append("")
+    return "\n".join(lines) + "\n"
+
+
+def test_conll_2018_agrees_with_the_scorer_of_ud():
+    rng = random.Random(0)
+    for _ in range(300):
+        text = "".join(rng.choices("ab", k=rng.randint(1, 16)))
+        files = random_analysis(rng, text), random_analysis(rng, text)
+        theirs = udeval.evaluate(*(udeval.load_conllu(io.StringIO(x), "f", {}) for x in files))
+        ours = attachment_scores(*map(read_conll, files), conventions="conll-2018")
+        wanted = [100 * theirs[name].f1 for name in ("LAS", "UAS", "UPOS", "Words")]
+        assert [ours.las, ours.uas, ours.tagging_accuracy, ours.words.f1] == pytest.approx(wanted)

@@ -1,0 +1,110 @@
+"""Which predicted word is which gold word, by the rules of the CoNLL 2018 shared task.
+
+Both sides spell the same characters, but may cut them into other sentences, tokens and words.
+"""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from os.path import commonprefix
+from typing import NamedTuple
+
+from cky_course.dependency.tree import DependencyTree
+from cky_course.files import InputError
+
+Position = tuple[int, int]  # a sentence's index, and the id of a word in it
+
+
+class Word(NamedTuple):
+    position: Position
+    form: str
+    start: int  # of its token, in the characters of the whole text
+    end: int
+    is_multiword: bool  # whether it shares its token, as "de" and "el" share "del"
+
+
+def align_words(
+    gold: Sequence[DependencyTree], predicted: Sequence[DependencyTree]
+) -> dict[Position, Position]:
+    """The gold position of each predicted word that has one."""
+    (ours, text), (theirs, other_text) = _words(gold), _words(predicted)
+    if [[*tree.words] for tree in gold] == [[*tree.words] for tree in predicted]:
+        return {word.position: word.position for word in ours}
+    if text != other_text:
+        i = len(commonprefix([text, other_text]))
+        sentence = next((word.position[0] for word in ours if word.end > i), None)
+        place = "the end" if sentence is None else gold[sentence].place or gold[sentence]
+        raise InputError(
+            f"{place}: the gold text goes on {text[i : i + 20]!r}, but the predicted text "
+            f"{other_text[i : i + 20]!r}. They may differ only in white space"
+        )
+    return {found.position: wanted.position for wanted, found in _matches(ours, theirs)}
+
+
+def _words(trees: Sequence[DependencyTree]) -> tuple[list[Word], str]:
+    """The words, and the text of their tokens without white space."""
+    words, tokens, end = [], [], 0
+    for sentence, tree in enumerate(trees):
+        for token, ids in tree.tokens():
+            tokens.append(_without_spaces(token))
+            start, end = end, end + len(tokens[-1])
+            for i in ids:
+                form = tree.words[i - 1] if len(ids) > 1 else tokens[-1]
+                words.append(Word((sentence, i), form, start, end, len(ids) > 1))
+    return words, "".join(tokens)
+
+
+def _without_spaces(token: str) -> str:
+    return "".join(c for c in token if unicodedata.category(c) != "Zs")
+
+
+def _matches(gold: list[Word], predicted: list[Word]) -> Iterator[tuple[Word, Word]]:
+    """Words match if they cover the same characters or, in multiword tokens, by their forms."""
+    gold, predicted = gold[::-1], predicted[::-1]  # stacks, with the next word on top
+    while gold and predicted:
+        wanted, found = gold[-1], predicted[-1]
+        if wanted.is_multiword or found.is_multiword:
+            yield from _common_subsequence(*_pop_multiword_span(gold, predicted))
+        elif (wanted.start, wanted.end) == (found.start, found.end):
+            yield gold.pop(), predicted.pop()
+        else:
+            (gold if wanted.start <= found.start else predicted).pop()
+
+
+def _pop_multiword_span(gold: list[Word], predicted: list[Word]) -> tuple[list[Word], list[Word]]:
+    """Each side's words up to the first place that is inside no multiword token."""
+    first, other = (gold, predicted) if gold[-1].is_multiword else (predicted, gold)
+    if not other[-1].is_multiword and other[-1].start < first[-1].start:
+        other.pop()
+    end = first[-1].end
+
+    def is_inside(word: Word) -> bool:
+        return word.start < end if word.is_multiword else word.end <= end
+
+    ours: list[Word] = []
+    theirs: list[Word] = []
+    while any(map(is_inside, gold[-1:] + predicted[-1:])):
+        gold_is_next = gold and (not predicted or gold[-1].start <= predicted[-1].start)
+        stack, span = (gold, ours) if gold_is_next else (predicted, theirs)
+        span.append(word := stack.pop())
+        if word.is_multiword:
+            end = max(end, word.end)
+    return ours, theirs
+
+
+def _common_subsequence(gold: list[Word], predicted: list[Word]) -> Iterator[tuple[Word, Word]]:
+    """A longest one, whatever the case of the letters."""
+    a, b = ([word.form.lower() for word in side] for side in (gold, predicted))
+    longest = [[0] * (len(b) + 1) for _ in range(len(a) + 1)]  # [i][j] is for a[i:] and b[j:]
+    for i in reversed(range(len(a))):
+        for j in reversed(range(len(b))):
+            skipping = max(longest[i + 1][j], longest[i][j + 1])
+            longest[i][j] = 1 + longest[i + 1][j + 1] if a[i] == b[j] else skipping
+    i = j = 0
+    while i < len(a) and j < len(b):
+        if a[i] == b[j]:
+            yield gold[i], predicted[j]
+            i, j = i + 1, j + 1
+        elif longest[i][j] == longest[i + 1][j]:
+            i += 1
+        else:
+            j += 1

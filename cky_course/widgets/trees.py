@@ -12,7 +12,7 @@ from cky_course.display.layout import NO_MATHS, paragraph, side_by_side
 from cky_course.files import InputError
 from cky_course.grading.calling import attempt
 from cky_course.trees.normalise import normalise
-from cky_course.trees.read import trees_from_string
+from cky_course.trees.read import scan_trees
 from cky_course.trees.tree import Tree, each_tree, fold, new_tree, subtrees, words_of
 from cky_course.trees.treebank import load_treebank
 from cky_course.trees.write import indented, one_line
@@ -60,7 +60,7 @@ class TreebankBrowser(Panel):
     def draw(self) -> str:
         if not self.matches and not self.text.value:
             raise InputError("no tree matches. Find a word or a label such as -TMP; capitals count")
-        raw = _read_one(self.text.value)
+        raw = _read_one(self.text.value, is_given=self.text.value == self._match())
         normalised = _run("normalise", self.normalise, raw, _is_drawable, "a tree")
         words = _run("sentence", self.sentence, raw, _is_words, "a list of words")
         place = f"Tree {self.number.value:,} of {len(self.matches):,}"
@@ -101,10 +101,11 @@ def _listed(labels: Counter[str]) -> str:
     return ", ".join(names) or "none"
 
 
-def _read_one(text: str) -> Tree:
+def _read_one(text: str, is_given: bool) -> Tree:
+    """In typed text, two words in a bracket are a slip. In a given tree they are meant."""
     advice = f"Type one tree, such as {EXAMPLE}"
     try:
-        trees = trees_from_string(text, untagged=True)
+        trees = list(scan_trees(text, "the text", untagged=is_given or None))
     except InputError as error:
         raise InputError(f"{error}. {advice}") from None
     if len(trees) != 1:

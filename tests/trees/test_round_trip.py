@@ -160,4 +160,5 @@ def test_widgets_take_a_tree_for_its_text():
     tree = ParentedTree.fromstring("(S (S 1) + (S 1))")
     assert "svg" in cky.MarkovWidget(tree, [tree]).draw()
     assert "1 + 1" in cky.TreebankBrowser(tree).draw()
+    assert "the dog" in cky.TreebankBrowser(Tree("NP", ["the", "dog"])).draw()
     assert "1 matched" in cky.EvaluationWidget(tree, tree).draw()

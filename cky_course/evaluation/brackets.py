@@ -74,17 +74,19 @@ def flat_pairs(
 
 def _spoken(tree: FlatTree) -> tuple[str, ...]:
     """The words that are not traces."""
-    return tuple(compress(tree.words, kept_words(tree, frozenset([TRACE]))))
+    return tuple(compress(tree.words, map(TRACE.__ne__, tree.tags)))
 
 
 def _check_order(pairs: list[Pair], conventions: Conventions) -> None:
     """If each side has lost a different tree, their numbers agree but their sentences do not."""
     numbers: dict[tuple[str, ...], int] = {}
     for number, (gold, parse) in enumerate(pairs, 1):
-        if parse is None or parse.words == gold.words or _spoken(parse) in (_spoken(gold), ()):
+        if parse is None or parse.words == gold.words:
+            continue
+        if (words := _spoken(parse)) in (_spoken(gold), ()):
             continue
         numbers = numbers or {_spoken(tree): n for n, (tree, _) in enumerate(pairs, 1)}
-        if (other := numbers.get(_spoken(parse))) and not align(gold, parse, conventions)[1]:
+        if (other := numbers.get(words)) and not align(gold, parse, conventions)[1]:
             cause = f"parse {number} has the words of gold tree {other}"
             raise InputError(f"the trees are out of step: {cause}. Was a tree skipped or moved?")
 

@@ -9,13 +9,13 @@ from cky_course.files import InputError, fields
 
 STANDARD = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 SYNONYMS = {"UPOSTAG": "UPOS", "XPOSTAG": "XPOS", "CPOSTAG": "UPOS", "POSTAG": "XPOS"}
-HEADER = re.compile(r'(?m)^[ \t"]*# *global\.columns\b[ =:]*(.*?)[ \t"]*$')
+HEADER = re.compile(r"(?m)^[^\w\n#]*#[^\w\n]*global\.columns\b[^\w\n]*(.*)")
 
 
 def declared_columns(text: str) -> list[str]:
     """The names in the first header, if there is one."""
     header = HEADER.search(text) if "global.columns" in text else None
-    names = re.findall(r"[^\s,]+", header[1].upper()) if header else []
+    names = re.findall(r'[^\s,"]+', header[1].upper()) if header else []
     return [SYNONYMS.get(name, name) for name in names]
 
 

@@ -24,16 +24,17 @@ def as_dependency_tree(sentence: Sentence) -> DependencyTree:
         return sentence
     if hasattr(sentence, "nodes"):
         return _from_nltk(sentence.nodes)
-    is_tokens = isinstance(sentence, Iterable) and not isinstance(sentence, str | Mapping)
     if hasattr(sentence, "__next__"):  # such as zip(words, tags), which can be read only once
         sentence = [*sentence]
-    words, tokens = words_in(sentence), [*sentence] if is_tokens else []
-    if tokens and all(hasattr(token, "dep_") for token in tokens):
+    tree = DependencyTree.from_words(words_in(sentence))
+    if not tree or hasattr(sentence, "words") or isinstance(next(iter(sentence)), str):
+        return tree
+    tokens = [*sentence]
+    if all(hasattr(token, "dep_") for token in tokens):
         return _from_spacy(tokens)
-    if tokens and all(isinstance(token, Mapping) for token in tokens):
+    if all(isinstance(token, Mapping) for token in tokens):
         return _from_conllu(tokens, getattr(sentence, "metadata", {}))
-    tree = DependencyTree.from_words(words)
-    if tokens and all(isinstance(token, tuple) for token in tokens):
+    if all(isinstance(token, tuple) for token in tokens):
         tags = tuple(_cell(token[1]) for token in tokens)
         return replace(tree, coarse_tags=tags) if are_universal(tags) else replace(tree, tags=tags)
     return tree

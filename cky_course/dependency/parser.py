@@ -66,6 +66,8 @@ class DependencyParser:
     def _check_tags(self, trees: list[DependencyTree]) -> None:
         """Another tag set would give plausible but bad trees. A few new tags are to be expected."""
         coarse_tags, tags = ({*column} - {MISSING} for column in zip(*self.tagger.pairs))
+        if all(coarse_tags.issuperset(tree.coarse_tags) for tree in trees):
+            return  # the usual case, and quicker to see
         given = Counter(chain.from_iterable(zip(tree.coarse_tags, tree.tags) for tree in trees))
         del given[MISSING, MISSING]
         new = [pair for pair in given if pair[0] not in coarse_tags and pair[1] not in tags]

@@ -117,6 +117,13 @@ def test_conllu_plus_is_read_by_its_header(change):
 
 
 @pytest.mark.parametrize(
+    "start", ["#global.columns=", "#\xa0global.columns\xa0=\xa0", "# global.columns: "]
+)
+def test_a_header_typed_otherwise_is_still_a_header(start):
+    assert read_conll(PLUS.replace("# global.columns = ", start)) == read_conll(PLUS)
+
+
+@pytest.mark.parametrize(
     "names, line, wanted",
     [
         (

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any, NamedTuple
 
 import ipywidgets
@@ -9,6 +10,7 @@ import ipywidgets
 from cky_course.dependency.convert import as_dependency_trees
 from cky_course.dependency.parser import DependencyParser
 from cky_course.dependency.tree import DependencyTree
+from cky_course.dependency.treebank import load_dependencies
 from cky_course.display.arcs import arcs_svg
 from cky_course.display.layout import NO_MATHS, as_image, paragraph, side_by_side
 from cky_course.evaluation.attachment import attachment_scores, is_word
@@ -17,7 +19,8 @@ from cky_course.grading.calling import attempt
 from cky_course.trees.tokenise import split_words
 from cky_course.widgets.panel import Panel, as_typed, text_box
 
-MAX_WORDS, ROWS, EXPLAINED = 100, 7, 4
+MAX_WORDS, ROWS, EXPLAINED = 100, 6, 4
+FEWEST_WORDS = 5  # in a good example
 DISTANCES = ("1", "2", "3 to 6", "7 or more", "root")
 SCROLLS = 'tabindex="0" data-lm-suppress-shortcuts="true" style="overflow-x:auto"'
 
@@ -52,25 +55,30 @@ class AttachmentWidget(Panel):
         self._predicted: list[DependencyTree] = []
         self._words: list[Word] = []
         self._summary = ""
-        self.label, self.distance, self.example = (
-            ipywidgets.Select(description=name, rows=ROWS, layout={"width": width})
-            for name, width in [("Label", "32%"), ("Distance", "32%"), ("Sentence", "34%")]
+        self._oddness = [_oddness(tree) for tree in self._gold]
+        self.label, self.distance = (
+            ipywidgets.Select(description=name, rows=ROWS, layout={"width": "49%"})
+            for name in ("Label", "Distance")
         )
-        self.sentence = text_box(as_typed(sentence), "Or type one", "64%")
-        lists = ipywidgets.HBox([self.label, self.distance, self.example])
-        super().__init__(*([lists] if self._gold else []), self.sentence)
+        self.example = ipywidgets.Select(description="Sentence", rows=4, layout={"width": "98%"})
+        self.sentence = text_box(as_typed(sentence), "Or type one", "98%")
+        lists = [ipywidgets.HBox([self.label, self.distance]), self.example]
+        super().__init__(*(lists if self._gold else []), self.sentence)
 
     def react(self, control: ipywidgets.Widget) -> None:
         if control is not self.sentence:
             self.sentence.value = ""
         if control in (self.label, self.distance):  # one at a time, so that the counts hold
             (self.distance if control is self.label else self.label).index = 0
+        if control is not self.example and self._predicted:
             self._list_examples()
 
     def draw(self) -> str:
         if self._gold and not self._predicted:  # here, so that a student's bug becomes a line
             self._analyse()
         if words := split_words(self.typed(self.sentence)):
+            for box in self.label, self.distance, self.example:
+                box.index = None  # a click on a row that is still selected would do nothing
             if len(words) > MAX_WORDS:
                 return paragraph(f"That is {len(words):,} words. Try at most {MAX_WORDS}.")
             (tree,) = self._parse([DependencyTree.from_words(words)])
@@ -81,14 +89,15 @@ class AttachmentWidget(Panel):
             return paragraph(f"No errors here. {advice}" if self._gold else advice)
         gold, tree = self._gold[number], self._predicted[number]
         tags = [
-            yours if yours in (tag, "_") or tag == "_" else f"{yours}, not {tag}"
+            yours if yours in (tag, "_") or tag == "_" else f"{tag}, not {yours}"
             for tag, yours in zip(gold.coarse_tags, tree.coarse_tags)
         ]
         ids = [word.id for word in self._errors() if word.sentence == number]
         errors = [f"“{gold.words[i - 1]}” is {_role(gold, i)}, not {_role(tree, i)}." for i in ids]
         if len(errors) > EXPLAINED:
             errors[EXPLAINED:] = ["…"]
-        notes = paragraph(f"{self._summary} Gold arcs are above, predicted ones below.")
+        key = "Gold arcs are above, predicted ones below. In “X, not Y”, X is the gold one."
+        notes = paragraph(f"{self._summary} {key}")
         notes += paragraph(" ".join(errors) or "Every scored word is right.")
         return self._page(notes, arcs_svg(gold.words, gold.arcs, tags, tree.arcs))
 
@@ -132,20 +141,40 @@ class AttachmentWidget(Panel):
         self._list_examples()
 
     def _errors(self) -> list[Word]:
-        label, distance = self.label.value, self.distance.value
+        label, distance = self.label.value or "", self.distance.value or ""
         wrong = (word for word in self._words if word.is_wrong)
         return [w for w in wrong if label in ("", w.label) and distance in ("", w.distance)]
 
     def _list_examples(self) -> None:
-        """Those with errors come first, and the shortest of them, where a cause is easy to see."""
+        """Those with errors come first, and the plainest of them, where a cause is easy to see."""
         counts = Counter(word.sentence for word in self._errors())
         is_filtered = self.label.value or self.distance.value
         numbers = counts if is_filtered else range(len(self._gold))
         self.example.options = [
-            (f"{'✗' if counts[n] else '✓'} {n + 1}. {' '.join(self._gold[n].words)[:80]}", n)
-            for n in sorted(numbers, key=lambda n: (not counts[n], max(len(self._gold[n]), 5)))
+            (f"{'✗' if counts[n] else '✓'} {n + 1}. {' '.join(self._gold[n].words)}", n)
+            for n in sorted(numbers, key=lambda n: (not counts[n], self._oddness[n]))
         ]
         self.example.index = 0 if numbers else None
+
+
+def _oddness(tree: DependencyTree) -> tuple[bool, int, int]:
+    """Lowest for a short, whole sentence in everyday words.
+
+    Text from the web has e-mail headers and obscenities, which should not open a lecture.
+    """
+    first, last = tree.words[0], tree.words[-1]
+    is_whole = len(tree) >= FEWEST_WORDS and first.istitle() and last in (".", "?", "!")
+    return (
+        not is_whole,
+        sum(word.lower() not in _everyday_words() for word in tree.words),
+        len(tree),
+    )
+
+
+@cache
+def _everyday_words() -> set[str]:
+    """Those of the bundled sample, which was written for the classroom."""
+    return {word.lower() for tree in load_dependencies("sample").train for word in tree.words}
 
 
 def _distance(head: int, word: int) -> str:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -103,3 +104,26 @@ def test_a_students_bug_is_a_line(function, shown):
 def test_the_still_picture_has_the_errors_and_no_inline_svg():
     still = AttachmentWidget(chain, GOLD).still()
     assert "obj: 1 wrong" in still and "<img" in still and "<svg" not in still
+
+
+def test_gold_comes_first_for_tags_as_for_arcs(parser):
+    gold = replace(GOLD[1], coarse_tags=("GOLD",) * 3)
+    assert AttachmentWidget(parser, [gold]).picture.value.count(">GOLD, not ") == 3
+
+
+def test_whole_sentences_in_everyday_words_come_first_and_uncut():
+    plain = "The dog saw the girl " + "in the house " * 8 + "."
+    texts = ["Sent by : x@y.org", "Damn !", "It smelled like crap .", plain]
+    gold = [tree(text, [0] * len(text.split()), "x " * len(text.split())) for text in texts]
+    assert rows(AttachmentWidget(chain, gold).example)[0] == f"✗ 4. {plain}"
+
+
+@pytest.mark.parametrize("name", ["label", "distance", "example"])
+def test_every_row_answers_after_a_sentence_is_typed(name):
+    widget = AttachmentWidget(chain, GOLD)
+    widget.sentence.value = "typed words"
+    getattr(widget, name).index = 0  # the row that was selected before
+    assert "Gold arcs are above" in widget.picture.value
+    widget.sentence.value = "typed again"
+    widget.sentence.value = ""
+    assert "Gold arcs are above" in widget.picture.value

@@ -7,6 +7,7 @@ from html import escape
 
 # Without these classes Jupyter would typeset whatever lies between two tags like PRP$.
 NO_MATHS = "tex2jax_ignore mathjax_ignore"
+TINTS = {"success": "46,160,67", "warning": "229,138,0", "info": "43,140,229"}  # red, green, blue
 
 
 @singledispatch
@@ -42,6 +43,15 @@ def table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
 
 def paragraph(text: str) -> str:
     return f'<p class="{NO_MATHS}">{escape(text)}</p>'
+
+
+def notice(html: str, kind: str) -> str:
+    """A tinted box, for a kind in TINTS. Its text keeps the page's colour, light or dark."""
+    style = (
+        f"color:inherit;background-color:rgba({TINTS[kind]},0.1);padding:8px 12px;margin:4px 0;"
+        f"border:none;border-left:4px solid rgb({TINTS[kind]})"
+    )
+    return f'<div class="alert" role="status" style="{style}">{html}</div>'
 
 
 def and_more(hidden: int, ending: str = "") -> str:

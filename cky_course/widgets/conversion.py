@@ -11,8 +11,11 @@ from cky_course.files import InputError
 from cky_course.grading.calling import attempt
 from cky_course.grading.student_grammars import RuleTable, as_table, is_table
 from cky_course.grammar.cnf import remove_empty_rules, remove_unit_rules, split_long_rules
-from cky_course.grammar.pcfg import Grammar
+from cky_course.grammar.lexicon import Lexicon, regroup
+from cky_course.grammar.pcfg import Grammar, Rule
 from cky_course.grammar.read import as_grammar, grammar_from_string
+from cky_course.trees.binarise import REST
+from cky_course.widgets.grammar_faults import faults_html
 from cky_course.widgets.panel import Panel
 
 Conversion = Callable[[RuleTable], RuleTable]
@@ -24,7 +27,9 @@ NP -> 'people' [0.6] | 'fish' [0.4]
 V -> 'feed' [0.7] | 'fish' [0.3]"""
 STEPS = {
     "The grammar": "Any word that stood beside other children now has a tag of its own.",
-    "1. Empty rules": "Each rule is copied without the children that can be empty.",
+    "1. Empty rules": "Each rule is copied without the children that can be empty. "
+    "Those copies now pay for a child's being empty, so its other rules are scaled up to add up "
+    "to 1 again.",
     "2. Long rules": "Helper symbols take over children, until no rule has more than two.",
     "3. Unit rules": "Where unit rules led from A down to B, A gets the other rules of B.",
 }
@@ -58,7 +63,10 @@ class ConversionWidget(Panel):
     def draw(self) -> str:
         if not self.text.value.strip():
             return paragraph("Type some rules, such as S -> NP VP [1.0], each on its own line.")
-        grammar = grammar_from_string(self.text.value)
+        grammar = _with_plain_tags(grammar_from_string(self.text.value))
+        return faults_html(grammar, self.text.value) + self._step_html(grammar)
+
+    def _step_html(self, grammar: Grammar) -> str:
         before = after = as_table(grammar, repr)
         if len(after) > MAX_RULES or any(len(children) > MAX_CHILDREN for _, children in after):
             raise InputError(f"there is room for {MAX_RULES} rules of {MAX_CHILDREN} children each")
@@ -69,6 +77,22 @@ class ConversionWidget(Panel):
             grammar = convert(grammar)
             before, after = after, _converted(own, after) if own else as_table(grammar, repr)
         return paragraph(STEPS[self.step.value]) + changes_html(before, after)
+
+
+def _with_plain_tags(grammar: Grammar) -> Grammar:
+    """The reader's tag for a word among symbols, `|<and>`, is hard to read inside a helper."""
+    names = {symbol: symbol for symbol in grammar.symbols}
+    for tag in sorted(tag for tag in grammar.lexicon.tags if tag.startswith(REST)):
+        name = f"T_{tag[len(REST) : -1]}"
+        while name in names.values():
+            name += "′"
+        names[tag] = name
+    rules = {
+        Rule(names[parent], tuple(names[child] for child in children)): p
+        for (parent, children), p in grammar.rules.items()
+    }
+    words = {word: regroup(x, names.__getitem__) for word, x in grammar.lexicon.entries.items()}
+    return Grammar(rules, Lexicon(words), grammar.start)
 
 
 def _converted(convert: Conversion, rules: RuleTable) -> RuleTable:

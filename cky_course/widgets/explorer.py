@@ -19,6 +19,7 @@ from cky_course.grammar.lexicon import Lexicon
 from cky_course.grammar.pcfg import Grammar, Rule
 from cky_course.grammar.read import as_grammar
 from cky_course.trees.tree import ROOT
+from cky_course.widgets.grammar_faults import faults_html
 from cky_course.widgets.panel import Panel, as_typed, row, text_box
 from cky_course.widgets.sentence import readings_html, words_for
 
@@ -76,7 +77,8 @@ class GrammarExplorer(Panel):
         caption = f"Rules for {symbol}, which add up to {sum(by_parent[symbol].values()):.3g}"
         bars = _bars_html(symbol, by_parent[symbol], self.rule.value)
         top = side_by_side({caption: bars, "Random sentences": samples})
-        return f'<div style="line-height:1.4">{top}{self._readings()}</div>'
+        faults = faults_html(self._grammar, self._source if isinstance(self._source, str) else "")
+        return f'<div style="line-height:1.4">{faults}{top}{self._readings()}</div>'
 
     def _load(self) -> RuleTable:
         source = self._source

@@ -1,7 +1,7 @@
 import pytest
 
-from cky_course import load_treebank
-from cky_course.widgets.conversion import STEPS, ConversionWidget
+from cky_course import GrammarExplorer, load_treebank
+from cky_course.widgets.conversion import EXAMPLE, STEPS, ConversionWidget
 from cky_course.widgets.markov import MarkovWidget
 
 ODD = ["", " ", "zzyzx", "((", ")", "()", "(S)", "🐟", "<b>", "word " * 200, "S ->", "S -> A [2]"]
@@ -60,3 +60,31 @@ def test_the_sliders_change_the_labels_and_the_grammar():
     assert "NP|&lt;A&gt;^&lt;S&gt;" in widget.picture.value
     assert widget.size(2, 1) in widget.picture.value and widget.size(2, 1) != widget.size(1, 1)
     assert "<img" in widget.still() and "<svg" not in widget.still()
+
+
+@pytest.mark.parametrize("editor", [ConversionWidget, GrammarExplorer])
+@pytest.mark.parametrize(
+    ("right", "slip", "line", "fault"),
+    [
+        ("'feed'", "feed", "Line 4, “V -&gt; feed", "feed has no rules"),
+        ("V NP NP", "V NP PP", "Line 2, “VP", "PP has no rules"),
+        ("[0.6]", "[0.78]", "Line 3, “NP", "NP add up to 1.18, not 1"),
+        ("[0.9]", "[0.5]", "Line 1, “S", "S add up to 0.6, not 1"),
+    ],
+)
+def test_both_editors_point_at_the_line_of_a_slip(editor, right, slip, line, fault):
+    assert "⚠" not in editor(EXAMPLE).picture.value
+    picture = editor(EXAMPLE.replace(right, slip)).picture.value
+    assert line in picture and fault in picture
+
+
+def test_a_words_tag_is_readable_and_takes_no_symbols_name():
+    text = "NP -> NP 'and' NP [0.1] | 'fish' [0.9]"
+    assert "NP|&lt;T_and-NP&gt;" in ConversionWidget(text, 2).picture.value
+    assert "T_and′ →" in ConversionWidget(text + "\nT_and -> 'x' [1]").picture.value
+
+
+def test_the_scaling_after_an_empty_rule_is_explained():
+    text = "S -> NP 'go' [1]\nNP -> 'people' [0.6] | 'fish' [0.3] | [0.1]"
+    picture = ConversionWidget(text, 1).picture.value
+    assert "[0.667]" in picture and "scaled up" in picture

@@ -38,8 +38,9 @@ def copy_missing(source: Path, target: Path) -> None:
 
 def launch(folder: Path, jupyter_options: list[str]) -> None:
     """Serve the folder until the user stops it. Jupyter's token and loopback defaults stand."""
-    config_path = [str(JUPYTER_CONFIG), os.environ.get("JUPYTER_CONFIG_PATH")]
-    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, config_path))
+    for variable in ("JUPYTER_CONFIG_PATH", "JUPYTER_PATH"):  # for settings, and for extensions
+        folders = [str(JUPYTER_CONFIG), os.environ.get(variable)]
+        os.environ[variable] = os.pathsep.join(filter(None, folders))
     # Kernels start in their notebook's folder, where a relative path would mean something else.
     if data := os.environ.get("CKY_COURSE_DATA"):
         os.environ["CKY_COURSE_DATA"] = str(Path(data).expanduser().resolve())

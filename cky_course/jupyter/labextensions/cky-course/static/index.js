@@ -1,0 +1,52 @@
+// A JupyterLab extension that needs no build step. Unlike a widget, it works with no kernel.
+(() => {
+  const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
+  const NOTE = "<p><i>A still picture. To use it, run the cells above and run this cell again.</i></p>";
+
+  function* widgetOutputs(notebook) {
+    for (const { outputs } of notebook.cells) {
+      for (let place = 0; place < (outputs?.length ?? 0); place++) {
+        const { data } = outputs.get(place);
+        if (data[WIDGET_VIEW] && data["text/html"]) yield [outputs, place, data[WIDGET_VIEW].model_id];
+      }
+    }
+  }
+
+  /** Put its still picture in place of each widget that the kernel does not know. */
+  async function showStills(context) {
+    await context.ready;
+    const { model, sessionContext } = context;
+    // Listed before asking, because the reply says nothing of widgets that are made later.
+    const shown = Array.from(widgetOutputs(model), ([, , id]) => id);
+    if (!shown.length) return;
+    const kernel = sessionContext.session?.kernel;
+    const reply = await kernel?.requestCommInfo({ target_name: "jupyter.widget" });
+    const lost = shown.filter((id) => !reply?.content.comms[id]);
+    const wasDirty = model.dirty;
+    for (const [outputs, place, id] of widgetOutputs(model)) {
+      if (!lost.includes(id)) continue;
+      const output = outputs.get(place).toJSON();
+      delete output.data[WIDGET_VIEW];
+      output.data["text/html"] = NOTE + [output.data["text/html"]].flat().join("");
+      outputs.set(place, output);
+    }
+    model.dirty = wasDirty;
+  }
+
+  function activate(app) {
+    app.docRegistry.addWidgetExtension("Notebook", {
+      createNew(panel, context) {
+        const { kernelChanged, connectionStatusChanged } = context.sessionContext;
+        kernelChanged.connect(() => showStills(context), panel);
+        // A kernel that restarts, or that crashes and is restarted, connects afresh.
+        connectionStatusChanged.connect((_, status) => status === "connected" && showStills(context), panel);
+      },
+    });
+  }
+
+  const plugin = { id: "cky-course:notebooks", autoStart: true, activate };
+  (window._JUPYTERLAB ??= {})["cky-course"] = {
+    init() {},
+    get: async () => () => ({ __esModule: true, default: plugin }),
+  };
+})();

@@ -4,16 +4,15 @@ import logging
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cky_course.files import InputError
-from cky_course.trees.tokenise import escape_brackets, many_sentences, tokenise, words_in
+from cky_course.trees.tokenise import Sentence, escape_brackets, many_sentences, tokenise, words_in
 from cky_course.trees.tree import ROOT, Tree, new_tree
 
 MAX_WORDS = 500
 UNPARSED = "X"
 
-Sentence = Any  # a string, a list of words, or whatever else `words_in` takes
 log = logging.getLogger("cky_course")
 
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import IO, Any, NamedTuple
 
 from cky_course.dependency.conllu_plus import with_standard_columns
-from cky_course.dependency.convert import Sentence, as_dependency_trees
+from cky_course.dependency.convert import as_dependency_trees
 from cky_course.dependency.tree import MISSING, DependencyTree
 from cky_course.files import (
     InputError,
@@ -22,6 +22,7 @@ from cky_course.files import (
     lines_of,
     read_text,
 )
+from cky_course.trees.tokenise import Sentence
 
 log = logging.getLogger(__name__)
 SUFFIXES = (".conll", ".conllu", ".conllup", ".conllx", ".cupt", ".dep")

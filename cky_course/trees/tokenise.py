@@ -10,6 +10,7 @@ from cky_course.files import InputError
 from cky_course.trees.normalise import normalise
 from cky_course.trees.tree import Tree, words_of
 
+Sentence = Any  # what a parser takes: text, words, tagged words, or another library's sentence
 _SPACES = dict.fromkeys(" \t\n\r\f\v", "\N{NO-BREAK SPACE}")  # which readers keep inside a word
 _TREEBANK_SPELLING = str.maketrans({"(": "-LRB-", ")": "-RRB-", **_SPACES})
 _PLAIN_QUOTES = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"'})
@@ -115,7 +116,7 @@ def _with_stop_apart(chunk: str, following: str) -> str:
     return f"{bare[:-1]} .{chunk[len(bare) :]}"
 
 
-def words_in(sentence: Any) -> list[str]:
+def words_in(sentence: Sentence) -> list[str]:
     """The words of a string, a tree, or tokens: strings, (word, tag) pairs, spaCy's or conllu's.
 
     >>> words_in([("dogs", "NNS"), ("bark", "VBP")])

@@ -8,7 +8,7 @@ from typing import Any
 import anywidget
 import traitlets
 
-from cky_course.cky.base import Sentence, as_words
+from cky_course.cky.base import as_words
 from cky_course.cky.chart import Chart, Edge
 from cky_course.cky.parser import CKYParser
 from cky_course.display.chart import MAX_WORDS, ROOMY_WORDS, Spans, chart_table, symbols_by_span
@@ -19,6 +19,7 @@ from cky_course.grading.calling import AnswerError
 from cky_course.grammar.pcfg import Grammar
 from cky_course.grammar.read import as_grammar
 from cky_course.trees.binarise import REST, unbinarise
+from cky_course.trees.tokenise import Sentence
 from cky_course.trees.tree import ROOT, Tree
 from cky_course.widgets.panel import as_typed, first_sentence
 from cky_course.widgets.student_chart import ChartFunction, ChartProblem, StudentChart

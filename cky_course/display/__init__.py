@@ -18,4 +18,5 @@ def to_html(result: object) -> str:
         import cky_course.display.chart
     elif home.startswith("cky_course.relations"):
         import cky_course.display.relations  # noqa: F401
-    return picture_of(result)
+    is_tree = isinstance(result, list) and hasattr(result, "label")
+    return tree_image(result) if is_tree else picture_of(result)

@@ -1,11 +1,10 @@
 """Arc diagrams: the words in a row, with an arrow from each head to its dependent."""
 
 from collections.abc import Container, Sequence
-from html import escape
-from unicodedata import east_asian_width
 
 from cky_course.dependency.tree import MISSING, DependencyTree
-from cky_course.display.layout import as_image, fitted, paragraph, picture_of
+from cky_course.display.layout import as_image, paragraph, picture_of
+from cky_course.display.svg import drawing, text_at, text_width
 
 Arcs = Sequence[tuple[int, int, str]]
 MAX_WORDS = 200
@@ -31,15 +30,10 @@ def arcs_svg(words: Sequence[str], arcs: Arcs, tags: Sequence[str] = (), rivals:
     middles = _middles(words, tags, [*arcs, *rivals])
     floor, parts = _reach(arcs), []
     for word, tag, x in zip(words, tags, middles[1:]):
-        parts += [_text(word, x, floor + 20, WORD_SIZE), _text(tag, x, floor + 38, SMALL_SIZE)]
+        parts += [text_at(word, x, floor + 20, WORD_SIZE), text_at(tag, x, floor + 38, SMALL_SIZE)]
     parts += _arrows(arcs, middles, floor, 1) + _arrows(rivals, middles, floor + 46, -1, wrong)
     width, height = middles[-1], floor + 46 + (_reach(rivals) if rivals else 0)
-    size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" {size} style="{fitted(width)}" role="img" '
-        f'aria-label="{_xml(" ".join(words))}" fill="currentColor" font-family="sans-serif" '
-        f'text-anchor="middle">{"".join(parts)}</svg>'
-    )
+    return drawing(parts, width, height, " ".join(words))
 
 
 def _arrows(
@@ -61,7 +55,7 @@ def _arrows(
         parts.append(f'<path d="{path}" fill="none" stroke="currentColor" stroke-width={pen}/>')
         parts.append(f'<path d="M{end} {floor + up}l-4 {-8 * up}h8z"/>')
         y = top - 4 if up == 1 else top + SMALL_SIZE + 1
-        parts.append(_text("" if label == MISSING else label, (begin + end) // 2, y, SMALL_SIZE))
+        parts.append(text_at("" if label == MISSING else label, (begin + end) // 2, y, SMALL_SIZE))
     return parts
 
 
@@ -84,28 +78,18 @@ def _middles(words: Sequence[str], tags: Sequence[str], arcs: Arcs) -> list[int]
     """0, each word's x, and the right edge, with room for every word, tag and label."""
     widths = [
         0,
-        *(max(_width(w, WORD_SIZE), _width(t, SMALL_SIZE), 20) for w, t in zip(words, tags)),
+        *(
+            max(text_width(w, WORD_SIZE), text_width(t, SMALL_SIZE), 20)
+            for w, t in zip(words, tags)
+        ),
         0,
     ]
     middles = [0]
     for i in range(1, len(widths)):
         needs = [
-            middles[min(head, dependent)] + _width(label, SMALL_SIZE) + GAP
+            middles[min(head, dependent)] + text_width(label, SMALL_SIZE) + GAP
             for head, dependent, label in arcs
             if min(head, dependent) < max(head, dependent) == i
         ]
         middles.append(max([middles[-1] + (widths[i - 1] + widths[i]) // 2 + GAP, *needs]))
     return middles
-
-
-def _width(text: str, size: int) -> int:
-    return round(size * sum(1.1 if east_asian_width(c) in "WF" else 0.62 for c in text))
-
-
-def _text(text: str, x: int, y: int, size: int) -> str:
-    return f'<text x="{x}" y="{y}" font-size="{size}">{_xml(text)}</text>' if text else ""
-
-
-def _xml(text: str) -> str:
-    """A control character would make the whole picture invalid."""
-    return escape("".join(c if c >= " " else "\N{REPLACEMENT CHARACTER}" for c in text))

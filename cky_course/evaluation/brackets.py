@@ -117,7 +117,8 @@ def label_cutter(conventions: Conventions) -> Callable[[str], str | None]:
 
     @cache
     def scored_as(label: str) -> str | None:
-        cut = label if conventions.normalised else re.split("[-=]", label)[0]
+        is_whole = conventions.whole_labels or conventions.normalised  # `normalise` has cut it
+        cut = label if is_whole else re.split("[-=]", label)[0]
         return None if any(conventions.same_label(cut, x) for x in conventions.deleted) else cut
 
     return scored_as

@@ -33,6 +33,7 @@ class Conventions:
     no_width: frozenset[str] = frozenset()  # tags of words that stay, but that spans ignore
     root_scored: bool = True
     tags_scored: bool = False  # a bracket directly over one word is a constituent too
+    whole_labels: bool = False  # NP-SBJ is not cut down to NP
 
     def same_label(self, a: str, b: str) -> bool:
         return a == b or (a, b) in self.equal_labels
@@ -111,7 +112,7 @@ EQ_LABEL ADVP PRT
 """ + "".join(f"DELETE_LABEL {label}\n" for label in ["TOP", "-NONE-", *PUNCTUATION])
 COLLINS = conventions_from(scan_parameters(COLLINS_PARAMETERS, ""), "Collins, root not scored")
 # The simplest conventions: every phrase below TOP counts, and punctuation is a word like any other.
-PHRASES = Conventions("every phrase", root_scored=False)
+PHRASES = Conventions("every phrase", root_scored=False, whole_labels=True)
 NAMED = {
     "course": Conventions(
         "course metric", normalised=True, no_width=PUNCTUATION, root_scored=False
@@ -120,7 +121,7 @@ NAMED = {
     "collins-root": replace(
         COLLINS, name="Collins, root scored", deleted=COLLINS.deleted - {"TOP"}
     ),
-    "every-node": Conventions("every node", root_scored=False, tags_scored=True),
+    "every-node": Conventions("every node", root_scored=False, tags_scored=True, whole_labels=True),
 }
 
 

@@ -1,16 +1,17 @@
 """Two trees to edit, with every bracket marked and every score kept up to date."""
 
+import re
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
-from html import escape
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import ipywidgets
 
-from cky_course.display.layout import fitted, paragraph, side_by_side, table
+from cky_course.display.layout import paragraph, side_by_side, table
 from cky_course.display.results import lineages_table
+from cky_course.display.trees import Boxed
 from cky_course.evaluation.brackets import Bracket, FlatTree, align, flatten, spans
 from cky_course.evaluation.conventions import NAMED, PHRASES, Conventions
 from cky_course.evaluation.leaf_ancestor import leaf_ancestor
@@ -18,7 +19,7 @@ from cky_course.evaluation.parseval import crosses, parseval
 from cky_course.files import InputError
 from cky_course.grading.calling import attempt
 from cky_course.trees.read import scan_trees
-from cky_course.trees.tree import Tree, subtrees, words_of
+from cky_course.trees.tree import ROOT, Tree, new_tree, subtrees, words_of
 from cky_course.trees.write import as_text
 from cky_course.widgets.panel import Panel
 
@@ -35,16 +36,20 @@ MAX_WORDS, MAX_NODES = 60, 250
 MEASURES = ["Precision", "Recall", "F1", "Crossing", "Leaf-ancestor"]
 Scorer = Callable[[Tree, Tree], Any]
 STYLE = "<style>.cky-brackets textarea { font-family: monospace; white-space: pre }</style>"
-Mark = Literal["matched", "missed", "extra", "crossing"]
+Mark = Literal["matched", "missed", "extra", "crossing", "repeated"]
+BLUE, ORANGE = 'stroke="#2b8fe0" fill="#2b8fe0"', 'stroke="#d97a00" fill="#d97a00"'
 # Each mark has its own sign and outline, so that colour is never the only clue.
 LOOKS: dict[Mark, tuple[str, str]] = {
-    "matched": ("✓", 'stroke="#2b8fe0" fill="#2b8fe0" fill-opacity=".15"'),
-    "missed": ("−", 'stroke="#d97a00" fill="none" stroke-width="2" stroke-dasharray="6 3"'),
-    "extra": ("+", 'stroke="#d97a00" fill="none" stroke-width="2" stroke-dasharray="2 2"'),
-    "crossing": ("✕", 'stroke="#d97a00" fill="#d97a00" fill-opacity=".35" stroke-width="3"'),
+    "matched": ("✓", f'{BLUE} fill-opacity=".15"'),
+    "missed": ("−", f'{ORANGE} fill-opacity="0" stroke-width="2" stroke-dasharray="6 3"'),
+    "extra": ("+", f'{ORANGE} fill-opacity="0" stroke-width="2" stroke-dasharray="2 2"'),
+    "crossing": ("✕", f'{ORANGE} fill-opacity=".35" stroke-width="3"'),
+    "repeated": ("=", 'stroke="grey" fill="none"'),
 }
-LEGEND = paragraph("✓ matched  ·  − missed  ·  + extra  ·  ✕ extra, and crossing a gold bracket")
-ROW, HALF, LETTER = 38, 11, 9  # in pixels: a level, half a box's height, a character's width
+LEGEND = "✓ matched  ·  − missed  ·  + extra  ·  ✕ extra, and crossing a gold bracket"
+REPEATS = "  ·  = the same bracket as one above it, so not counted again"
+FUNCTION_TAG = re.compile(r"^\w+[-=]")
+CUT_LABELS = "These conventions drop function tags: NP-SBJ counts as NP."
 
 
 class EvaluationWidget(Panel):
@@ -101,10 +106,14 @@ class EvaluationWidget(Panel):
         if any(self.yours.values()):
             rows.append(["Your code", *self._your_figures(gold, predicted, notes)])
         captions = f"Gold brackets: {score.gold}", f"Predicted brackets: {score.predicted}"
-        svgs = map(marked_tree_svg, (wanted, found), mark_brackets(wanted, found, rules))
-        trees = {text: self.figure(svg, text) for text, svg in zip(captions, svgs)}
+        marks = mark_brackets(wanted, found, rules)
+        pictures = map(self.tree, map(marked_tree, (wanted, found), marks))
+        legend = LEGEND + REPEATS if "repeated" in marks[0] + marks[1] else LEGEND
+        labels = [node.label() for tree in (gold, predicted) for node in subtrees(tree)]
+        if not rules.whole_labels and any(map(FUNCTION_TAG.search, labels)):
+            notes.append(CUT_LABELS)
         html = table(["", *MEASURES], rows) + "".join(map(paragraph, notes))
-        html += side_by_side(trees) + LEGEND
+        html += side_by_side(dict(zip(captions, pictures))) + paragraph(legend)
         if self.lineages.value:
             html += lineages_table(paths)
         style = self.with_still(STYLE, "")  # it is for the editors, which a saved notebook lacks
@@ -169,7 +178,7 @@ def mark_brackets(
         for bracket in ours:
             partner = next((other for other in free if _same(bracket, other, conventions)), None)
             if conventions.normalised and bracket in ours[: len(result)]:
-                result.append(result[ours.index(bracket)])  # in a set, the two are one bracket
+                result.append("repeated")  # in a set, the two are one bracket
             elif partner:
                 free.remove(partner)
                 result.append("matched")
@@ -178,7 +187,7 @@ def mark_brackets(
         return result
 
     return marks(wanted, found, "missed"), [
-        "crossing" if crosses(start, end, wanted) else mark
+        "crossing" if mark == "extra" and crosses(start, end, wanted) else mark
         for mark, (_, start, end) in zip(marks(found, wanted, "extra"), found)
     ]
 
@@ -187,59 +196,16 @@ def _same(a: Bracket, b: Bracket, conventions: Conventions) -> bool:
     return a[1:] == b[1:] and (not conventions.labelled or conventions.same_label(a[0], b[0]))
 
 
-class Placed(NamedTuple):
-    """A subtree that is drawn, and waits for its parent."""
-
-    start: int
-    x: float
-    level: int  # above the words
-
-
-def marked_tree_svg(sentence: FlatTree, marks: list[Mark]) -> str:
-    """The scored brackets over the words, in the colour of the text around them."""
-    shapes, waiting, right = [], [], 2
-    for i, (word, tag) in enumerate(zip(sentence.words, sentence.tags)):
-        labels = [f"{label} +" for label, *span in sentence.brackets if span == [i, i + 1]]
-        width = max(map(_width, [word, tag, *labels])) + 4
-        x, right = right + width / 2, right + width
-        shapes += [_text(x, 0, tag), _text(x, 18 if any(sentence.tags) else 0, word)]
-        waiting.append(Placed(i, x, 0))
-    left = 0.0
+def marked_tree(sentence: FlatTree, marks: list[Mark]) -> Tree:
+    """The scored brackets as a tree to draw, with each label in the box of its mark."""
+    leaves = zip(sentence.words, sentence.tags)
+    tops = [(i, new_tree(tag, [word]) if tag else word) for i, (word, tag) in enumerate(leaves)]
     # Backwards through the opening order, children come before their parents.
     for (label, start, end), mark in reversed([*zip(sentence.brackets, marks)]):
-        children = [node for node in waiting if start <= node.start < end]
-        xs = [child.x for child in children]
-        x, level = (min(xs) + max(xs)) / 2, 1 + max(child.level for child in children)
-        waiting = [node for node in waiting if node not in children] + [Placed(start, x, level)]
-        shapes += [
-            f'<path d="M{x} {HALF - ROW * level}L{child.x} {-HALF - ROW * child.level}" '
-            'stroke="currentColor"/>'
-            for child in children
-        ]
-        shapes.append(_box(x, -ROW * level, label, mark))
-        half = _width(f"{label} +") / 2 + 2
-        left, right = min(left, x - half), max(right, int(x + half))
-    top = ROW * max(node.level for node in waiting) + HALF + 3
-    size, height = right - left + 2, top + 30
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{size}" height="{height}" '
-        f'viewBox="{left} {-top} {size} {height}" style="{fitted(size)}" font-size="15" '
-        f'font-family="sans-serif" text-anchor="middle" fill="currentColor">{"".join(shapes)}</svg>'
-    )
-
-
-def _width(text: str) -> int:
-    return LETTER * len(text) + 12
-
-
-def _text(x: float, y: float, text: str) -> str:
-    return f'<text x="{x}" y="{y + 5}">{escape(text)}</text>'
-
-
-def _box(x: float, y: float, label: str, mark: Mark) -> str:
-    sign, style = LOOKS[mark]
-    width = _width(text := f"{label} {sign}")
-    return (
-        f'<g class="{mark}"><title>{mark}</title><rect x="{x - width / 2}" y="{y - HALF}" '
-        f'width="{width}" height="{2 * HALF}" rx="5" {style}/>{_text(x, y, text)}</g>'
-    )
+        sign, style = LOOKS[mark]
+        boxed: Any = Boxed(f"{label} {sign}", mark, style)
+        phrase = new_tree(boxed, [node for i, node in tops if start <= i < end])
+        before, after = [top for top in tops if top[0] < start], [t for t in tops if t[0] >= end]
+        tops = [*before, (start, phrase), *after]
+    nodes = [node for _, node in tops]
+    return nodes[0] if len(nodes) == 1 and sentence.brackets else new_tree(ROOT, nodes)

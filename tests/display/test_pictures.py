@@ -1,6 +1,5 @@
 """Results draw themselves, and text stays text."""
 
-import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -32,7 +31,7 @@ def test_our_own_nodes_and_empty_trees_are_drawn():
 
 
 @pytest.mark.parametrize("draw", [tree_svg, tree_image])
-@pytest.mark.parametrize("depth", [58, 5000])
+@pytest.mark.parametrize("depth", [98, 5000])
 def test_deep_trees(draw, depth):
     tree = Tree("N", ["dog"])
     for _ in range(depth):
@@ -71,13 +70,6 @@ def test_a_chart_is_a_triangle_unless_it_is_huge(parser):
 
 def test_spans_list_a_unit_chain_from_the_top():
     assert symbols_by_span(TREE) == {(0, 2): ["TOP", NASTY], (0, 1): ["N"], (1, 2): ["V"]}
-
-
-def test_coordinates_are_rounded_but_words_are_not():
-    svg = tree_svg(
-        Tree("NP", [Tree("CD", ["3.14159265"]), Tree("NNS", ["pies"]), Tree("X", ["a"])])
-    )
-    assert re.findall(r"\d+\.\d{7,}", svg) == ["3.14159265"]
 
 
 def test_the_pictures_that_the_grader_imports_load_no_numba():

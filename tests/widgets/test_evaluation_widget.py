@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from cky_course import load_treebank
+from cky_course.display import tree_svg
 from cky_course.evaluation.brackets import align, flatten
 from cky_course.evaluation.parseval import count
 from cky_course.trees.binarise import binarise
@@ -11,7 +12,7 @@ from cky_course.widgets.evaluation import (
     CONVENTIONS,
     EvaluationWidget,
     mark_brackets,
-    marked_tree_svg,
+    marked_tree,
 )
 
 
@@ -44,6 +45,24 @@ def test_the_textbook_example_in_which_every_node_counts():
     assert cells("100.0", "80.0", "88.9", 0) in widget.picture.value
 
 
+@pytest.mark.parametrize("conventions", CONVENTIONS)
+def test_labels_are_cut_only_by_conventions_that_say_so(conventions):
+    gold, predicted = (f"(S (NP-{role} (N cats)) (V purr))" for role in ("SBJ", "OBJ"))
+    html = EvaluationWidget(gold, predicted, conventions).picture.value
+    is_cut = not conventions.startswith("every")
+    assert (cells("100.0", "100.0", "100.0") in html) == ("drop function tags" in html) == is_cut
+    assert ("NP-SBJ −" in html and "NP-OBJ +" in html) != is_cut
+
+
+def test_a_bracket_that_counts_once_has_one_mark():
+    tree = "(S (NP (NP (N cats)) (, ,)) (VP (V purr)))"
+    widget = EvaluationWidget(tree, tree, "course")
+    assert "Gold brackets: 3" in widget.picture.value and marks(widget) == [6, 0, 0, 0]
+    assert "NP =" in widget.picture.value and "not counted again" in widget.picture.value
+    widget.gold.value = "(S (N cats) (VP (, ,) (V purr)))"
+    assert "Predicted brackets: 3" in widget.picture.value and marks(widget) == [4, 0, 1, 0]
+
+
 @pytest.mark.parametrize("labelled", [True, False])
 @pytest.mark.parametrize("name", CONVENTIONS)
 def test_the_marks_agree_with_the_scorer(name, labelled):
@@ -53,8 +72,10 @@ def test_the_marks_agree_with_the_scorer(name, labelled):
         wanted, found = mark_brackets(gold, test, rules)
         row = count(gold, test, rules)[0]
         assert wanted.count("matched") == found.count("matched") == row.matched
+        assert len(wanted) - wanted.count("repeated") == row.gold
+        assert len(found) - found.count("repeated") == row.predicted
         assert found.count("crossing") == row.crossing
-        ElementTree.fromstring(marked_tree_svg(test, found))
+        ElementTree.fromstring(tree_svg(marked_tree(test, found)))
 
 
 @pytest.mark.parametrize("conventions", CONVENTIONS)

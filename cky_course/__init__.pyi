@@ -19,6 +19,8 @@ from .dependency.tree import DependencyTree as DependencyTree
 from .dependency.treebank import load_dependencies as load_dependencies
 from .display.fallback import dependencies_or_sample as dependencies_or_sample
 from .display.fallback import treebank_or_sample as treebank_or_sample
+from .display.latex import to_latex as to_latex
+from .display.saving import save_svg as save_svg
 from .evaluation.attachment import attachment_scores as attachment_scores
 from .evaluation.conventions import Conventions as Conventions
 from .evaluation.experiment import evaluate as evaluate

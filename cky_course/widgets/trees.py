@@ -41,8 +41,9 @@ class TreebankBrowser(Panel):
         self.normalise, self.indent, self.sentence = normalise, indent, sentence
         trees = load_treebank("sample", raw=True).train if trees is None else trees
         # Shortest first, so that the first match is the plainest example.
-        self.lines = sorted(map(one_line, each_tree(trees)), key=len)
-        self.find = ipywidgets.Text(find, description="Find", placeholder="a word or a label")
+        texts = [(one_line(tree), " ".join(tree.leaves())) for tree in each_tree(trees)]
+        self.texts = sorted(texts, key=lambda pair: len(pair[0]))
+        self.find = ipywidgets.Text(find, description="Find", placeholder="words or a label")
         self.number = ipywidgets.BoundedIntText(1, min=1, description="Tree")
         self.number.layout.width = "160px"
         self.view = ipywidgets.ToggleButtons(options=["Trees", "Brackets"])
@@ -70,7 +71,8 @@ class TreebankBrowser(Panel):
         return heading + side_by_side({"Raw": self._view(raw), "Normalised": after})
 
     def _search(self) -> None:
-        self.matches = [line for line in self.lines if self.find.value.strip() in line]
+        wanted = self.find.value.strip()
+        self.matches = [line for line, words in self.texts if wanted in line or wanted in words]
         self.number.value = 1
         self.number.max = max(1, len(self.matches))
         self.text.value = self._match()

@@ -11,7 +11,8 @@ from checks.parses import SMOOTH, batch_case, exact_case, f1_case
 from checks.ranking import n_best_case
 from checks.top_line import LATENT_PARSER
 from cky_course.cky.parser import CKYParser
-from cky_course.grading.cases import Case, same_tree
+from cky_course.grading.cases import Case, Verdict, same_tree
+from cky_course.grammar.learn import estimate_grammar
 from cky_course.grammar.lexicon import Lexicon
 from cky_course.grammar.pcfg import Grammar, Rule
 from cky_course.trees.binarise import REST, binarise
@@ -88,8 +89,9 @@ BEST = "There are two ways to build it. Is an entry replaced when, and only when
 SPLITS = "Is every split tried, from k = i + 1 to k = j - 1, with the narrower spans filled first?"
 CHAIN = "One unit rule can feed another. Are they applied until nothing improves?"
 STRICT = "Does the unit-rule loop go on only after a strict improvement? A tie is not one: use `>`."
+OWN_GRAMMAR = "Do the rules come from the argument `grammar`, and not from `toy_grammar`?"
 CKY = [
-    ("fish", "", f"Does the cell (i, i + 1) get every tag from `tags_for`? {WIDTHS}"),
+    ("fish", "", f"Does the cell (i, i + 1) get every tag from `grammar`'s lexicon? {WIDTHS}"),
     ("the end", "NP D N 1", "Is every span filled, even the widest, and every split tried?"),
     ("big cats", "NP A N .4", "Are three scores added up as logs: the rule's and each child's?"),
     ("cats big", "NP A N .4", "The left child comes from (i, k), and the right one from (k, j)."),
@@ -177,7 +179,20 @@ def chart_cases() -> Iterator[Case]:
     for sentence, rules, hint in CKY:
         grammar = small_grammar(rules, words := sentence.split())
         inputs = {"words": words, "grammar": grammar}
-        yield Case(inputs, partial(same_chart, words, grammar), hint, if_stopped=STRICT)
+        yield Case(inputs, partial(judge_chart, words, grammar), hint, if_stopped=STRICT)
+
+
+def judge_chart(words: list[str], grammar: Grammar, got: object) -> Verdict:
+    """A chart that would be right for the notebook's toy rules shows where its rules came from."""
+    verdict = same_chart(words, grammar, got)
+    if verdict.passed:
+        return verdict
+    toy = estimate_grammar(map(binarised, load_treebank("toy").train), smooth=False)
+    mixed = replace(grammar, rules=toy.rules)
+    # Unless some toy rule fits, that chart is also what any missing rule would give.
+    fits = len(words) > 1 and CKYParser(mixed).chart(words).cell(0, len(words))
+    is_toy = fits and same_chart(words, mixed, got).passed
+    return replace(verdict, hint=OWN_GRAMMAR) if is_toy else verdict
 
 
 def backtrace_cases() -> Iterator[Case]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from checks.fresh_names import ROLES, fresh_case
-from checks.rule_tables import same_lines, same_rules, splits
+from checks.rule_tables import PAID_ONCE, same_lines, same_rules, splits
 from cky_course.grading.cases import Case
 from cky_course.grading.student_grammars import RuleTable, as_table
 from cky_course.grammar.cnf import remove_unit_rules, split_long_rules
@@ -26,7 +26,7 @@ SPELLING = "A symbol is the parent of some rule, and any other name is a word, h
 SPLIT = [
     ("VP V NP PP 1", "Does the helper get the children that the rule gave up, in order?"),
     (f"{SHORT}, NP D A N 1", "Rules with one or two children stay as they are."),
-    ("VP V NP PP .3, VP V NP .7", "The rule's probability is paid once. A helper's rule has 1."),
+    ("VP V NP PP .3, VP V NP .7", PAID_ONCE),
     ("NP D Q A V N .2, NP D N .8", "Is the helper's rule split too, if it is still too long?"),
     ("VP V NP PP .4, VP V NP S .6", "Two rules that end differently need different helpers."),
     ("NP D A A A N 1", "Does each step get a helper of its own, even if children repeat?"),

@@ -10,6 +10,7 @@ from cky_course.grading.student_grammars import RuleTable, is_table
 from cky_course.grammar.pcfg import Rule
 
 NOT_A_TABLE = "Return a dict. Each key is `(parent, children)`, with the children in a tuple."
+PAID_ONCE = "The rule's probability is paid once, by its own parent. A helper's rule has 1."
 TOLERANCE = 1e-5
 
 
@@ -47,7 +48,7 @@ def splits(original: RuleTable, got: Any) -> Verdict:
             helpers[parent][children] = p
     for helper, rules in helpers.items():
         if not math.isclose(total := sum(rules.values()), 1, abs_tol=TOLERANCE):
-            hint = "A helper with one rule has no choice to make. Do two helpers share a name?"
+            hint = PAID_ONCE if len(rules) == 1 else "Do two helpers share a name?"
             return failed(f"The rules of `{helper}` add up to {total:.6g}, not 1.", hint)
     longest = max(len(children) for _, children in original)
 

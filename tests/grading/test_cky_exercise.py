@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 from nltk import Tree
 
-from checks.cky import QUESTIONS
+from checks.cky import QUESTIONS, binarised
 from checks.ranking import n_best_case
-from cky_course import load_treebank
+from cky_course import estimate_grammar, load_treebank
 from cky_course.corpora.cache import missing_files
 from cky_course.grading.calling import call
 from cky_course.grading.cases import judge_all
@@ -265,3 +265,12 @@ def test_a_notebook_from_before_the_n_best_question_keeps_its_points(tmp_path):
     lost = [(m.question, m.status) for m in result.marks if m.points < m.max_points]
     assert lost == [("cky-nbest", "unanswered")] and not result.notes
     assert result.written[0].text == master.written["cky-report"][1]
+
+
+def test_rules_taken_from_the_toy_grammar_get_their_own_hint():
+    names = answers(SOLUTION)
+    toy = estimate_grammar(map(binarised, load_treebank("toy").train), smooth=False)
+    verdict = check("cky-chart", lambda words, g: names["cky"](words, replace(g, rules=toy.rules)))
+    assert "not from `toy_grammar`" in verdict.hint
+    verdict = check("cky-chart", lambda words, g: names["cky"](words, replace(g, rules={})))
+    assert "toy_grammar" not in verdict.hint

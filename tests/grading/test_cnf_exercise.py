@@ -18,7 +18,7 @@ def test_the_solution_passes(question):
 FRESH = "helper = fresh_name(taken)"
 SLIPS = {
     "split once": ("split", "while len(children)", "if len(children)", "split too"),
-    "paid twice": ("split", "children[1:], 1.0", "children[1:], probability", "no choice"),
+    "paid twice": ("split", "children[1:], 1.0", "children[1:], probability", "paid once"),
     "one name a parent": ("split", FRESH, "helper = parent + '+'", "share a name"),
     "spelled alike": ("split", FRESH, "helper = '-'.join(children[1:])", "share a name"),
     "name in use": ("split", "    result = {}", "    result, taken = {}, set()", "are symbols"),

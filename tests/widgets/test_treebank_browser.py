@@ -104,3 +104,8 @@ def test_changing_the_input_does_not_spoil_the_raw_tree():
 def test_the_still_picture_has_images():
     still = TreebankBrowser(TREES).still()
     assert still.count("<img") == 2 and "<svg" not in still
+
+
+def test_the_lessons_search_for_two_words_finds_their_trees():
+    matches = TreebankBrowser(find="was born").matches
+    assert matches and all("(VBN born)" in line for line in matches)

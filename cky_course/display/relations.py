@@ -3,7 +3,15 @@
 from collections.abc import Iterable, Mapping
 from html import escape
 
-from cky_course.display.layout import NO_MATHS, as_image, paragraph, picture_of, side_by_side, table
+from cky_course.display.layout import (
+    NO_MATHS,
+    as_image,
+    notice,
+    paragraph,
+    picture_of,
+    side_by_side,
+    table,
+)
 from cky_course.evaluation.tally import Tally
 from cky_course.relations.analysis import Mistake
 from cky_course.relations.candidates import Candidate
@@ -34,12 +42,15 @@ def candidate_html(candidate: Candidate) -> str:
     return f'<p class="{NO_MATHS}" style="line-height:1.8">{body}</p>'
 
 
-def mistakes_html(mistakes: Iterable[Mistake]) -> str:
-    return "".join(
-        f"<b>{'Missed' if is_true else 'Wrongly extracted'}</b> (score {score:.2f})"
-        + candidate_html(candidate)
-        for candidate, score, is_true in mistakes
-    )
+def mistakes_html(mistakes: Iterable[Mistake], before: float | None = None) -> str:
+    """Those that were right at the threshold `before` are marked."""
+    parts = []
+    for candidate, score, is_true in mistakes:
+        title = f"<b>{'Missed' if is_true else 'Wrongly extracted'}</b> (score {score:.2f})"
+        if before is not None and (score >= before) == is_true:
+            title = notice(f"{title}: just crossed", "warning")
+        parts += [title, candidate_html(candidate)]
+    return "".join(parts)
 
 
 def pair_scores_table(scores: Mapping[str, Tally], title: str = "") -> str:

@@ -41,6 +41,7 @@ class RelationWidget(Panel):
             raise InputError("give both candidates and features, or neither")
         self._records, self._functions = records, (candidates, features)
         self._result: Study | Exception | None = None
+        self._cuts = 0.5, 0.5  # the threshold before its last move, and after
         style = {"description_width": "initial"}
         self.threshold = ipywidgets.IntSlider(
             50, min=1, max=99, description="Threshold, %", style=style, layout={"width": "32em"}
@@ -50,6 +51,10 @@ class RelationWidget(Panel):
         )
         super().__init__(ipywidgets.HBox([self.threshold, self.page]))
 
+    def react(self, control: ipywidgets.Widget) -> None:
+        if control is self.threshold:
+            self._cuts, self.page.value = (self._cuts[1], self.threshold.value / 100), 1
+
     def draw(self) -> str:
         if self._result is None:
             try:
@@ -58,7 +63,7 @@ class RelationWidget(Panel):
                 self._result = error
         if isinstance(self._result, Exception):
             raise self._result
-        return threshold_html(self._result, self.threshold.value / 100, self.page.value)
+        return threshold_html(self._result, *self._cuts, self.page.value)
 
     def _study(self) -> Study:
         sentences = sentences_from(self._records)
@@ -101,19 +106,22 @@ def _listed(result: object, kind: Any, function: str, items: str) -> list[Any]:
     raise InputError(f"{function} should return a list of {items}")
 
 
-def threshold_html(study: Study, threshold: float, page: int) -> str:
-    """The score, the heaviest weights, and a page of each kind of error, the surest first."""
+def threshold_html(study: Study, before: float, threshold: float, page: int) -> str:
+    """The score, the heaviest weights, and a page of each kind of error.
+
+    Those nearest to the threshold come first: they have just crossed it, or will be the next to.
+    """
     score, weights = study.validation.score(threshold), list(study.weights.items())
     heaviest = dict(weights[:HEAVIEST] + weights[-HEAVIEST:])
     rows = [(name, f"{weight:+.2f}") for name, weight in heaviest.items()]
     columns = {"Heaviest weights": table(["Feature", "Weight"], rows)}
-    wrong = mistakes_at(threshold, study.validation, study.mentions)
+    wrong = mistakes_at(threshold, study.validation, study.mentions)[::-1]
     for kind, is_true in ("False pairs", False), ("Missed pairs", True):
         errors = [mistake for mistake in wrong if mistake.is_true == is_true]
         start = ERRORS_A_PAGE * min(page - 1, max(len(errors) - 1, 0) // ERRORS_A_PAGE)
         shown = errors[start : start + ERRORS_A_PAGE]
         span = f"{start + 1}-{start + len(shown)} of {len(errors):,}" if errors else "none"
-        columns[f"{kind}: {span}"] = mistakes_html(shown)
+        columns[f"{kind}: {span}"] = mistakes_html(shown, before)
     cells = "".join(
         f'<div style="min-width:0;overflow-x:auto"><p><b>{name}</b></p>{body}</div>'
         for name, body in columns.items()

@@ -69,3 +69,13 @@ def blank(*_):
 )
 def test_a_bug_becomes_a_line(train, candidates, features, line):
     assert line in RelationWidget(train, candidates, features).picture.value
+
+
+def test_the_errors_shown_are_those_that_just_crossed_the_threshold(train):
+    widget = RelationWidget(train)
+    assert "just crossed" not in widget.picture.value
+    for before, after in (50, 90), (90, 10):
+        widget.page.value, widget.threshold.value = 2, after
+        crossed = re.findall(r"score ([\d.]+)\): just crossed", widget.picture.value)
+        assert crossed and widget.page.value == 1
+        assert all(min(before, after) <= 100 * float(x) <= max(before, after) for x in crossed)

@@ -101,7 +101,11 @@ class ArcEagerWidget(Panel):
         if gold:
             trees["Gold tree"] = [(*arc, "") for arc in gold]
         ids = [str(word) for word in range(1, len(words) + 1)]
-        svgs = {caption: arcs_svg(words, labelled, ids) for caption, labelled in trees.items()}
+        marked = [f"{i} ✗ no head" if int(i) in _left_without_head(ctx) else i for i in ids]
+        svgs = {
+            caption: arcs_svg(words, labelled, notes)
+            for (caption, labelled), notes in zip(trees.items(), [marked, ids])
+        }
         return side_by_side({caption: self.figure(svg, caption) for caption, svg in svgs.items()})
 
     def _replay(self) -> DepParser:
@@ -162,6 +166,12 @@ class ArcEagerWidget(Panel):
         if self.gold and (costs := self._costs(ctx)):
             usual = static_oracle(ctx.state, gold_heads(self.gold.arcs, len(self.gold)))
             self._play(min(costs, key=lambda move: (costs[move], move != usual)))
+
+
+def _left_without_head(ctx: DepContext) -> set[int]:
+    """Once the buffer is empty, no move can give a word a head."""
+    attached = {word for _, word in ctx.get_all_dependencies()}
+    return {*range(1, len(ctx.words))} - attached if ctx.is_buffer_empty() else set()
 
 
 def _why_not(ctx: DepContext, move: int) -> str:

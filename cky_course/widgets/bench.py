@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from functools import partial
+from functools import cache, partial
 from inspect import signature
 from itertools import product
 from threading import RLock
@@ -16,6 +16,7 @@ from cky_course.cky.parser import CKYParser
 from cky_course.display.layout import paragraph, table
 from cky_course.evaluation.experiment import course_metric
 from cky_course.evaluation.parseval import Score, parseval
+from cky_course.evaluation.significance import randomisation_test
 from cky_course.files import InputError
 from cky_course.grading.calling import attempt
 from cky_course.grading.student_grammars import MAX_LENGTH, grammar_from_data, parses_of
@@ -29,13 +30,22 @@ from cky_course.widgets.panel import Panel, row
 Settings = tuple[Any, ...]  # a value for each option
 OPTIONS = {"vertical": (1, 2, 3), "horizontal": (0, 1, 2, None), **CHOICES}
 BUILD_SECONDS = 60
-FIGURES = ["F1", "Unparsed", "Rules", "Words", "Word–tag pairs", "Sentences a minute"]
-CELL = "text-align:right;padding:0.2em 0.35em"
+SHUFFLES = 1_999
+FIGURES = [
+    "F1",
+    "p vs ★",
+    "Unparsed",
+    "Rules",
+    "Words",
+    "Word–tag pairs",
+    "Sentences a minute",
+]
+CELL = "text-align:right;padding:0.2em"
 
 
 class Trial(NamedTuple):
     score: Score
-    figures: list[str]  # the columns after F1
+    figures: list[str]  # the columns after p
 
 
 class ExperimentBench(Panel):
@@ -56,6 +66,7 @@ class ExperimentBench(Panel):
     ) -> None:
         self._build, self._corpus = build, treebank.name
         self._train, self._held_out = hold_out(treebank.train)
+        self._p_value = cache(self._test)
         self._runs: dict[Settings, Future[Trial]] = {}
         # One worker: clicks are answered during a run, and no run slows another's timing.
         self._worker, self._lock = ThreadPoolExecutor(1), RLock()
@@ -125,23 +136,29 @@ class ExperimentBench(Panel):
         data = attempt(partial(self._build, trees, **keywords), seconds=BUILD_SECONDS)
         return try_grammar(grammar_from_data(data), self._held_out)
 
+    def _test(self, *pair: Settings) -> float:
+        first, second = (self._runs[settings].result().score for settings in pair)
+        return randomisation_test(first, second, SHUFFLES).f1.p_value
+
     def _table(self, runs: Mapping[Settings, Future[Trial]], current: Settings) -> str:
         """A row for each finished run. The current one and the best are marked."""
         trials = {s: run.result() for s, run in runs.items() if run.done() and not run.exception()}
         if not trials:
             return ""
-        best = max(trial.score.f1 for trial in trials.values())
+        best = max(trials, key=lambda settings: trials[settings].score.f1)
         rows = []
         for settings, (score, figures) in trials.items():
             pointer = "▶" if settings == current else ""
-            star = "★\N{NO-BREAK SPACE}" if score.f1 == best and len(trials) > 1 else ""
-            rows.append([pointer, *map(str, settings), f"{star}{score.f1:.1f}", *figures])
+            star = "★\N{NO-BREAK SPACE}" if settings == best and len(trials) > 1 else ""
+            p = "" if settings == best else f"{self._p_value(best, settings):.2g}"
+            rows.append([pointer, *map(str, settings), f"{star}{score.f1:.1f}", p, *figures])
         html = table(["", *(menu.description for menu in self.menus.values()), *FIGURES], rows)
         for tag in ("td", "th"):  # a widget's HTML lacks the notebook's table style
             html = html.replace(f"<{tag}>", f'<{tag} style="{CELL}">')
         return f'<div style="line-height:1.3">{html}</div>' + paragraph(
             f"Corpus: {self._corpus}. Learned from {len(self._train):,} training trees, and scored "
-            f"on {score.sentences:,} held-out ones of at most {MAX_LENGTH} words."
+            f"on {score.sentences:,} held-out ones of at most {MAX_LENGTH} words. "
+            "p is from a randomisation test of the row's F1 against the best."
         )
 
 

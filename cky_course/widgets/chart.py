@@ -22,6 +22,7 @@ from cky_course.trees.binarise import REST, unbinarise
 from cky_course.trees.tokenise import Sentence
 from cky_course.trees.tree import ROOT, Tree
 from cky_course.widgets.panel import as_typed, first_sentence
+from cky_course.widgets.sentence import ends_in_stop, words_for
 from cky_course.widgets.student_chart import ChartFunction, ChartProblem, StudentChart
 
 SMALL_LEXICON = 30  # few enough words to list
@@ -79,6 +80,7 @@ class ChartWidget(anywidget.AnyWidget):
         self._best: Spans = {}
         try:
             self._chart = self._fill(words)
+            words = list(self._chart.words)
             if derivation := self._chart.tree(binarised=True):
                 self._tree, self._best = unbinarise(derivation), symbols_by_span(derivation)
             message = self._verdict(self._chart)
@@ -111,10 +113,13 @@ class ChartWidget(anywidget.AnyWidget):
         if isinstance(self._source, Grammar | str) or hasattr(self._source, "productions"):
             self._source = CKYParser(as_grammar(self._source))
         if isinstance(self._source, CKYParser):
-            return self._source.chart(words)
+            return self._source.chart(words_for(self._source.grammar, words))
         if not callable(self._source):
             raise ChartProblem("Pass a parser, a grammar, or your function (without calling it).")
-        return StudentChart(self._source, words, self._start)
+        chart = StudentChart(self._source, words, self._start)
+        if ends_in_stop(words) and not chart.cell(len(words) - 1, len(words)):  # it has no tag
+            return StudentChart(self._source, words[:-1], self._start)
+        return chart
 
     def _verdict(self, chart: Chart | StudentChart) -> str:
         words = chart.words

@@ -7,14 +7,16 @@ import ipywidgets
 from cky_course.cky.chart import Chart
 from cky_course.cky.parser import CKYParser
 from cky_course.display.chart import BOX, triangle
-from cky_course.display.layout import paragraph, side_by_side
+from cky_course.display.layout import notice, paragraph, side_by_side
 from cky_course.files import InputError
 from cky_course.grammar.pcfg import Grammar
+from cky_course.widgets.answer_box import AnswerBox
 from cky_course.widgets.panel import buttons
 from cky_course.widgets.sentence import SentencePanel
 
 Span = tuple[int, int]
 MAX_RULES = 40
+KINDS = {"✓": "success", "✗": "warning"}  # of notice, by the mark that it starts with
 
 
 class ChartQuiz(SentencePanel):
@@ -29,8 +31,8 @@ class ChartQuiz(SentencePanel):
     def __init__(self, source: CKYParser | Grammar, sentence: str) -> None:
         self._chart: Chart | None = None
         self._spans: list[Span] = []
-        self._done, self._is_hinted, self._said = 0, False, [""]
-        self.answer = ipywidgets.Text(description="Symbols", continuous_update=False)
+        self._done, self._is_hinted, self._said = 0, False, list[str]()
+        self.answer = AnswerBox(description="Symbols")
         self.buttons = buttons(["Hint", "Show me", "Empty", "Undo"], "7em")
         super().__init__(source, sentence, self.answer, *self.buttons.values())
 
@@ -70,13 +72,15 @@ class ChartQuiz(SentencePanel):
             task = f"The chart is full. Look for {chart.start} in cell (0, {n}): "
             task += f"there is {verdict}."
         said = "".join(map(paragraph, self._said))
+        if said:
+            said = notice(said, KINDS.get(self._said[0][0], "info"))
         picture = quiz_html(chart, grammar, self._spans[: self._done], asked)
-        style = "font-size:15px;line-height:1.5;min-height:7.5em"  # so that the chart stays put
+        style = "font-size:15px;line-height:1.5;min-height:8.5em"  # so that the chart stays put
         return f'<div role="status" style="{style}"><b>{paragraph(task)}</b>{said}</div>{picture}'
 
     def _go_to(self, done: int, said: list[str]) -> None:
         self._done, self._is_hinted, self._said = done, False, said
-        self.answer.value = ""
+        self.answer.clear()
 
     def _check(self, text: str, chart: Chart, i: int, j: int) -> None:
         grammar, cell = self.parser.grammar, chart.cell(i, j)

@@ -6,14 +6,13 @@ from functools import lru_cache
 
 import ipywidgets
 
-from cky_course.cky.base import Parse
+from cky_course.cky.base import Parse, Sentence, as_words
 from cky_course.cky.chart import Chart
 from cky_course.cky.parser import CKYParser
 from cky_course.display.chart import MAX_WORDS
 from cky_course.display.layout import side_by_side
 from cky_course.files import InputError
 from cky_course.grammar.pcfg import Grammar
-from cky_course.trees.tokenise import tokenise
 from cky_course.trees.tree import Tree
 from cky_course.widgets.panel import Panel, as_typed, row, text_box
 
@@ -46,12 +45,15 @@ class SentencePanel(Panel):
         return self.parser.chart(words)
 
 
-def words_for(grammar: Grammar, sentence: str) -> list[str]:
+def words_for(grammar: Grammar, sentence: Sentence) -> list[str]:
     """The sentence's words, less a final full stop that the grammar has never seen."""
-    words = tokenise(sentence)
-    if words and words[-1] in (".", "!", "?") and words[-1] not in grammar.lexicon.entries:
-        words.pop()  # toy grammars have no punctuation
-    return words
+    words = as_words(sentence)
+    is_spare = ends_in_stop(words) and words[-1] not in grammar.lexicon.entries
+    return words[:-1] if is_spare else words  # toy grammars have no punctuation
+
+
+def ends_in_stop(words: list[str]) -> bool:
+    return len(words) > 1 and words[-1] in (".", "!", "?")
 
 
 def readings_html(captions: list[str], parses: list[Parse], draw: Callable[[Tree], str]) -> str:

@@ -105,3 +105,7 @@ def test_the_quiz_takes_an_answer_by_keyboard(lesson):
     expect(lesson.get_by_text("✓ Cell (0, 1) is right.")).to_be_visible()
     lesson.get_by_role("button", name="Undo").press("Enter")
     expect(lesson.get_by_text("Cell (0, 1), “people”")).to_be_visible()
+    lesson.get_by_label("Symbols").fill("np n")  # right, but not handed in
+    lesson.get_by_role("button", name="Show me").click()
+    expect(lesson.get_by_text("Cell (0, 1): ")).to_be_visible()
+    expect(lesson.get_by_label("Symbols")).to_have_value("")

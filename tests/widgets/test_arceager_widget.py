@@ -89,3 +89,12 @@ def test_a_students_illegal_move_is_pointed_out():
 def test_the_still_picture_has_no_inline_svg():
     still = ArcEagerWidget(load_dependencies("sample").test).still()
     assert "<img" in still and "<svg" not in still
+
+
+def test_words_left_without_a_head_are_marked_at_the_end():
+    game = ArcEagerWidget()
+    for move in ["Shift", "Left arc", "Right arc", "Right arc", "Shift"]:
+        game.buttons[move].click()
+    assert "no head" not in game.picture.value
+    game.buttons["Right arc"].click()
+    assert game.picture.value.count("no head") == 1 and "4 ✗ no head" in game.picture.value

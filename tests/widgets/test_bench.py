@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 
 from cky_course import ExperimentBench, InputError, hold_out, learn_grammar, load_treebank
+from cky_course.evaluation.significance import randomisation_test
+from cky_course.widgets.bench import SHUFFLES
 
 
 @pytest.fixture(scope="module")
@@ -93,3 +95,11 @@ def test_a_students_bug_is_a_line(treebank, monkeypatch, build, line):
     bench = ExperimentBench(treebank, build, {})
     assert line in bench.picture.value and line in bench.compare().data
     assert all(treebank.train)
+
+
+def test_each_run_is_tested_against_the_best(treebank):
+    bench = ExperimentBench(treebank)
+    html = bench.compare(unknown=["none", "signatures"]).data
+    scores = [run.result().score for run in bench._runs.values()]
+    p = randomisation_test(*scores, SHUFFLES).f1.p_value
+    assert f">{p:.2g}</td>" in html and p < 0.05

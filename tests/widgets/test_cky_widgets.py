@@ -9,7 +9,9 @@ import pytest
 from nltk import Tree
 
 import cky_course as cky
+from checks.charts import as_dicts
 from cky_course.display.chart import symbols_by_span
+from cky_course.display.layout import TINTS
 from cky_course.grammar.pcfg import Rule
 from cky_course.widgets.forest import forest_graph, graph_html, packed_forest
 from tests.cky.brute_force import all_trees, random_grammar, random_sentence
@@ -135,3 +137,23 @@ def test_a_full_stop_is_dropped_only_if_the_grammar_has_never_seen_one(make):
     assert text(make(guesses_tags, f"{SENTENCE}.")) == text(make(guesses_tags, SENTENCE))
     has_stops = cky.grammar_from_string("S -> V P\nV -> 'go'\nP -> '.'")
     assert ">.</text>" in text(make(has_stops, "go."))
+
+
+@pytest.mark.parametrize("widget", ["ChartQuiz", "ForestWidget", "NBestWidget", "GrammarExplorer"])
+def test_a_toy_grammar_ignores_a_final_stop(toy, widget):
+    bare, stopped = (getattr(cky, widget)(toy, f"The girl saw the dog{x}") for x in ("", "."))
+    assert stopped.picture.value == bare.picture.value and "No parse" not in text(bare)
+
+
+def test_so_does_the_chart_even_of_a_students_function(toy):
+    parser = cky.CKYParser(toy)
+    for source in parser, lambda words: as_dicts(parser.chart(words)):
+        view = cky.ChartWidget(source, "The girl saw the dog.").view
+        assert view["size"] == 5 and view["tree"]
+
+
+def test_the_quiz_tells_right_from_wrong_by_colour_and_by_mark(toy):
+    quiz = cky.ChartQuiz(toy, "the girl saw")
+    for answer, mark, kind in ("N", "✗", "warning"), ("D", "✓", "success"):
+        quiz.answer.value = answer
+        assert mark in text(quiz) and TINTS[kind] in quiz.picture.value

@@ -7,6 +7,7 @@ package costs nothing.
 import lazy_loader
 
 from cky_course.drawn import Drawn, draw_nltk_trees
+from cky_course.progress import display_notices
 
 __version__ = "0.3.0"
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
@@ -20,3 +21,4 @@ def _draw(result: object) -> str:
 
 Drawn.draw = _draw
 draw_nltk_trees()
+display_notices()

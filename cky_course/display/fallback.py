@@ -7,14 +7,15 @@ from IPython.display import HTML, display
 from cky_course.corpora.cache import MissingCorpus
 from cky_course.dependency.tree import DependencyTree
 from cky_course.dependency.treebank import load_dependencies
+from cky_course.display.layout import notice
 from cky_course.files import PathLike
 from cky_course.trees.treebank import Treebank, load_treebank
 
 BANNER = (
-    '<div class="alert alert-warning" role="status"><b>Using the bundled sample, not {name}.</b> '
+    "<b>Using the bundled sample, not {name}.</b> "
     "It could not be downloaded: {cause}. Everything runs, but the figures below are for a small "
     "and easy corpus. For the real ones, run this cell again once that has changed, or ask your "
-    "instructor for a mirror.</div>"
+    "instructor for a mirror."
 )
 
 
@@ -45,4 +46,4 @@ def dependencies_or_sample(name: str, path: PathLike | None = None) -> Treebank[
 
 
 def _show_banner(name: str, error: MissingCorpus) -> None:
-    display(HTML(BANNER.format(name=escape(name), cause=escape(error.cause))))
+    display(HTML(notice(BANNER.format(name=escape(name), cause=escape(error.cause)), "info")))

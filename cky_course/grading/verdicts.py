@@ -6,10 +6,11 @@ from html import escape
 from typing import Any
 
 from cky_course.display import side_by_side, tree_svg
+from cky_course.display.layout import notice
 from cky_course.grading.cases import Verdict, is_tree
 from cky_course.grammar.pcfg import Grammar
 
-LOOKS = {  # the heading, and JupyterLab's alert class
+LOOKS = {  # the heading, and the kind of notice
     "passed": ("✓ Passed.", "success"),
     "practice": ("Practice only.", "info"),
     "failed": ("✗ Not yet.", "warning"),
@@ -23,11 +24,10 @@ def verdict_text(verdict: Verdict) -> str:
 
 
 def verdict_html(verdict: Verdict) -> str:
-    heading, style = LOOKS[verdict.status]
+    heading, kind = LOOKS[verdict.status]
     hint = f"<br><b>Hint:</b> {_prose(verdict.hint)}" if verdict.hint else ""
     words = f"<b>{heading}</b> {_prose(verdict.message)}{hint}"
-    alert = f'<div class="alert alert-{style}" role="status">{words}</div>'
-    return alert + _row(verdict.inputs) + _row(verdict.exhibits)
+    return notice(words, kind) + _row(verdict.inputs) + _row(verdict.exhibits)
 
 
 def _row(values: dict[str, Any]) -> str:

@@ -7,6 +7,8 @@ from pathlib import Path
 import ipywidgets
 import nbformat
 
+from cky_course.widgets.answer_box import AnswerBox
+
 DEMOS = Path(__file__).parents[2] / "notebooks" / "lecture-demos.ipynb"
 
 
@@ -35,7 +37,7 @@ def typists(widget):
     """For each box, a function that types into it."""
     if not hasattr(widget, "children"):  # the chart draws its own box
         return [partial(setattr, widget, "sentence")]
-    boxes = controls(widget, (ipywidgets.Text, ipywidgets.Textarea))
+    boxes = controls(widget, (ipywidgets.Text, ipywidgets.Textarea, AnswerBox))
     return [partial(setattr, box, "value") for box in boxes]
 
 

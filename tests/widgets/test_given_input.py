@@ -35,7 +35,7 @@ def test_any_grammar_and_any_sentence(widget, grammar):
 
 @pytest.mark.parametrize("grammar", [NLTK, COLUMBIA, JHU])
 def test_conversion_takes_any_grammar(grammar):
-    assert "S → N S|&lt;V-|&lt;.&gt;&gt;" in shown(ConversionWidget(grammar, step=2))
+    assert "S → N S|&lt;V-T_.&gt;" in shown(ConversionWidget(grammar, step=2))
 
 
 def test_dependency_widgets_take_the_first_sentence():

@@ -4,15 +4,18 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 from playwright.sync_api import Page, expect, sync_playwright
 
+ROOT = Path(__file__).parents[2]
 PATIENCE = 120  # seconds; only a failing test waits this long
 BROWSER_FLAGS = [
     "--disable-background-networking",
@@ -24,7 +27,6 @@ BROWSER_FLAGS = [
 LAB_OPTIONS = [
     "--no-browser",
     "--ServerApp.ip=127.0.0.1",
-    "--ServerApp.port=0",
     "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
@@ -80,8 +82,30 @@ def browser(executable):
 
 @pytest.fixture(scope="session")
 def lab(executable, tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("lab")) as lab:
+        yield lab
+
+
+@pytest.fixture
+def binder(executable, tmp_path_factory):
+    """Starts sessions as Binder does: each has a new folder and address, on the same host."""
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        port = unused.getsockname()[1]
+
+    @contextmanager
+    def session(page):
+        home = tmp_path_factory.mktemp("binder")
+        options = [f"--ServerApp.port={port}", f"--ServerApp.base_url=/user/{home.name}/"]
+        with serving(home, ["env", f"REPO_DIR={ROOT}", ROOT / "binder/start"], options) as lab:
+            yield Notebooks(page, lab)
+
+    return session
+
+
+@contextmanager
+def serving(home, launcher=(), options=("--ServerApp.port=0",)):
     """The course, served from a fresh folder, with the sample alone and no user's settings."""
-    home, token = tmp_path_factory.mktemp("lab"), secrets.token_hex()
+    token = secrets.token_hex()
     for plugin, settings in LAB_SETTINGS.items():
         file = home / "config/lab/user-settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -95,6 +119,7 @@ def lab(executable, tmp_path_factory):
         "JUPYTER_TOKEN": token,
     }
     command = [sys.executable, "-m", "cky_course", "lab", home / "course", "--", *LAB_OPTIONS]
+    command = [*launcher, *command, *options]
     with subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL) as server:
         try:
             yield Lab(address_of(server, home / "runtime"), token, home / "course")

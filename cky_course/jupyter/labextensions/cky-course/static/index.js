@@ -33,7 +33,20 @@
     model.dirty = wasDirty;
   }
 
+  /** From the page, not the server, so that it works after Binder has ended the session. */
+  function saveAndDownload(app) {
+    const { context } = app.shell.currentWidget;
+    const file = new Blob([JSON.stringify(context.model.toJSON(), null, 1)], { type: "application/x-ipynb+json" });
+    const link = { href: URL.createObjectURL(file), download: context.path.split("/").pop() };
+    Object.assign(document.createElement("a"), link).click();
+    return app.commands.execute("docmanager:save");
+  }
+
   function activate(app) {
+    app.commands.addCommand("cky-course:save-and-download", {
+      label: "Save and download",
+      execute: () => saveAndDownload(app),
+    });
     app.docRegistry.addWidgetExtension("Notebook", {
       createNew(panel, context) {
         const { kernelChanged, connectionStatusChanged } = context.sessionContext;

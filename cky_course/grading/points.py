@@ -14,7 +14,7 @@ STATUSES = {
     "unanswered": "not answered yet",
 }
 FURTHER = "Your instructor's marking also tries further cases of the same kinds."
-HAND_IN = "To hand in: File > Save Notebook, then File > Download. Binder keeps nothing."
+HAND_IN = "To hand in: click Save and download, in the toolbar. Binder keeps nothing."
 
 
 def show_points(exercise: str) -> None:

@@ -35,11 +35,15 @@ def answer(page, choice):
 
 
 def wait_until_saved(page, text):
-    page.wait_for_function(
-        f"(text) => {OPEN_NOTEBOOK}.model.toString().includes(text) && {OPEN_NOTEBOOK}.isReady"
-        f" && !{OPEN_NOTEBOOK}.model.dirty",
-        arg=text,
-    )
+    """Until the server's file of the notebook in front has the text."""
+    saved = f"jupyterapp.serviceManager.contents.get({OPEN_NOTEBOOK}.path).then(JSON.stringify)"
+    for _ in range(600):
+        if text in page.evaluate(saved):
+            return page.wait_for_function(
+                f"{OPEN_NOTEBOOK}.isReady && !{OPEN_NOTEBOOK}.model.dirty"
+            )
+        page.wait_for_timeout(100)
+    pytest.fail(f"{text} was never saved")
 
 
 def test_work_is_offered_back_in_a_later_session_and_never_over_other_work(binder, page):

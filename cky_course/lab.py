@@ -7,8 +7,8 @@ from pathlib import Path
 PACKAGE = Path(__file__).parent
 PACKED_COURSE = PACKAGE / "course"  # exists only in an installed wheel
 # Hides nbgrader's menus: they are for its own exchange, and "Validate" does not run our checks.
-# Also mends slide mode, which otherwise scrolls titles away, covers controls and ignores keys.
-# The deck scrolls the notebook to each new cell, so the box inside that must not scroll instead.
+# Turns off the pop-up about Jupyter's news. Gives slides their keys, and keeps every cell in the
+# page ("windowingMode"), as the deck expects.
 JUPYTER_CONFIG = PACKAGE / "jupyter"
 STUDENT_FOLDERS = ("notebooks", "exercises")
 INDEX = "notebooks/index.ipynb"

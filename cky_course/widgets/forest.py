@@ -88,13 +88,13 @@ def forest_graph(words: list[str], ways: Ways, best: set[Item]) -> graphviz.Digr
     """An item with several ways has a dot for each. The best tree is bold, the rest dashed."""
     body = [
         "bgcolor=transparent; ranksep=0.2; nodesep=0.18; edge [dir=none]",
-        'node [shape=box,fontname="sans-serif",fontsize=11,width=0,height=0,margin="0.06,0.03"]',
+        'node [shape=box,fontname="sans-serif",fontsize=12,width=0,height=0,margin="0.06,0.03"]',
     ]
     names = {item: f"n{number}" for number, item in enumerate(ways)}
     looks = {True: "penwidth=2", False: "style=dashed"}
     for item, name in names.items():
         i, j, symbol = item
-        body.append(f'{name} [label="{dot_text(symbol)}\\n{i}–{j}",{looks[item in best]}]')
+        body.append(f'{name} [label="{dot_text(symbol)} {i}–{j}",{looks[item in best]}]')
         for rank, children in enumerate(ways[item]):
             source, look = name, looks[item in best and not rank]
             if len(ways[item]) > 1:

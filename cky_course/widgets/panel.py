@@ -34,7 +34,7 @@ class Panel(ipywidgets.VBox):
     """
 
     def __init__(self, *controls: ipywidgets.Widget) -> None:
-        self.picture = ipywidgets.HTML(layout={"overflow": "auto"})
+        self.picture = ipywidgets.HTML(layout={"overflow": "auto"}).add_class("cky-picture")
         self._is_drawing = False
         super().__init__([*controls, ArrowKeys(), self.picture])
         pending = list(controls)

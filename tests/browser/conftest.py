@@ -33,9 +33,7 @@ LAB_OPTIONS = [
     "--LabApp.expose_app_in_browser=True",
 ]
 LAB_SETTINGS = {
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "extensionmanager-extension/plugin": {"enabled": False},
-    "notebook-extension/tracker": {"windowingMode": "none"},  # keeps every cell in the page
 }
 
 

@@ -1,7 +1,42 @@
-"""The lecture demos, presented as slides."""
+"""The lecture demos and a student's report, presented as slides."""
 
 import pytest
 from playwright.sync_api import expect
+
+# For each demo in turn, a control and a key that uses it.
+USES = {
+    "Trees and treebanks": ("input[type=number]", "ArrowUp"),
+    "A PCFG": ("[role=slider]", "ArrowLeft"),
+    "Chomsky normal form": ("button:has-text('Unit rules')", "Enter"),
+    "Markovisation": ("[role=slider]", "ArrowRight"),
+    "The CKY chart": ("input[type=range]", "ArrowLeft"),
+    "CKY by hand": ("button:has-text('Show me')", "Enter"),
+    "The parse forest": ("input", "End Space i n Space t h e Space p a r k Enter"),
+    "The N best trees": ("[role=slider]", "ArrowLeft"),
+    "Scoring a parse": ("input[type=checkbox]", "Space"),
+    "Better grammars": ("select", "ArrowUp"),
+    "Arc-eager parsing": ("button:has-text('Shift')", "Enter"),
+    "A trained parser's errors": ("select", "ArrowDown"),
+    "Nationalities": ("[role=slider]", "End"),
+    "EM discovers categories": ("[role=slider]", "ArrowLeft"),
+}
+SETTING = "control => [control.value, control.checked, control.ariaValueNow]"
+SMALLEST_TEXT = """cell => Math.min(...[...cell.querySelectorAll("*")]
+    .filter(box => [...box.childNodes].some(node => node.data?.trim()) && box.checkVisibility())
+    .map(box => parseFloat(getComputedStyle(box).fontSize)
+        * (box.getScreenCTM?.().a ?? box.currentCSSZoom)))"""
+# Fields and the chart's list of entries scroll by design.
+CUT_OFF = """slide => [slide, ...slide.querySelectorAll(".jp-deck-mod-visible :is(div, td, th)")]
+    .filter(box => getComputedStyle(box).overflow != "visible" && !box.matches(".detail"))
+    .filter(box => box.scrollHeight > box.clientHeight + 2 || box.scrollWidth > box.clientWidth + 2)
+    .filter(box => box.clientHeight)
+    .map(box => box.className + ": " + box.innerText.slice(0, 30))"""
+
+
+def present_from(page, title):
+    page.get_by_role("heading", name=title).click()
+    page.locator(".jp-Toolbar [title*=Deck]").first.click()
+    expect(page.locator(".jp-Deck")).to_be_visible()
 
 
 @pytest.fixture(autouse=True)
@@ -14,8 +49,7 @@ def test_a_show_starts_from_a_tall_slide_far_down_and_goes_back(notebooks):
     notebooks.open("notebooks/lecture-demos.ipynb")
     page = notebooks.page
     title = page.get_by_role("heading", name="A trained parser's errors")
-    title.click()
-    page.locator(".jp-Toolbar [title*=Deck]").first.click()
+    present_from(page, "A trained parser's errors")
     before = page.get_by_role("heading", name="Arc-eager parsing")
     expect(before).to_be_hidden()
     expect(title).to_be_in_viewport(ratio=1)
@@ -24,26 +58,52 @@ def test_a_show_starts_from_a_tall_slide_far_down_and_goes_back(notebooks):
     expect(before).to_be_in_viewport(ratio=1)
 
 
-def test_a_lecturer_presents_with_the_keyboard_and_live_widgets(notebooks):
+def test_a_clicker_goes_through_the_demos_and_each_fits_and_can_be_read(notebooks):
     notebooks.run("notebooks/lecture-demos.ipynb")
     page = notebooks.page
-    page.get_by_role("heading", name="Lecture demos").click()
-    page.locator(".jp-Toolbar [title*=Deck]").first.click()
-    expect(page.get_by_role("heading", name="A PCFG")).to_be_hidden()
-    title = page.get_by_role("heading", name="Trees and treebanks")
-    page.keyboard.press("ArrowRight")
-    expect(title).to_be_in_viewport(ratio=1)
-    page.keyboard.press("PageUp")
-    expect(title).to_be_hidden()
+    present_from(page, "Lecture demos")
+    slide, shown = page.locator(".jp-Deck .jp-Notebook"), page.locator(".jp-deck-mod-visible")
+    page.keyboard.press("PageDown")
+    for title, (selector, keys) in USES.items():
+        expect(page.get_by_role("heading", name=title)).to_be_in_viewport(ratio=1)
+        page.keyboard.press("PageDown")
+        picture = shown.locator(".cky-picture, .cky-widget")
+        expect(picture).to_be_visible()
+        expect(shown.locator(".jp-Editor:visible")).to_have_count(0)
+        assert shown.first.evaluate(SMALLEST_TEXT) >= 24, title
+        assert shown.last.evaluate(SMALLEST_TEXT) >= 18, title
+        assert slide.evaluate(CUT_OFF) == [], title
 
-    chart = page.locator(".cky-widget").first
-    for _ in range(page.locator(".jp-Cell").count()):
-        if not chart.is_visible():
-            page.keyboard.press("Space", delay=200)
-    sentence = chart.get_by_label("Sentence")
-    sentence.click(position={"x": 3, "y": 3})  # the left edge, which an overlay can cover
-    sentence.clear()
-    page.keyboard.type("The dog barks\n")  # these spaces must not turn the page
-    expect(chart.locator(".count")).to_have_text("6 of 6 cells")
-    chart.get_by_role("button", name="Back").click()
-    expect(chart.locator(".count")).to_have_text("5 of 6 cells")
+        control, before = shown.locator(selector).first.element_handle(), picture.text_content()
+        control.click(trial=True)  # nothing covers it
+        for key in keys.split():
+            control.press(key)
+        expect(picture).not_to_have_text(before)
+        assert slide.evaluate(CUT_OFF) == [], title
+
+        setting = control.evaluate(SETTING)
+        control.press("PageUp")
+        expect(shown).to_have_count(1)
+        page.keyboard.press("PageDown")
+        control.press("PageDown")
+        assert control.evaluate(SETTING) == setting, title
+    assert page.locator(".cky-picture, .cky-widget").count() == len(USES)
+    control.press("Escape")
+    expect(slide).to_have_count(0)
+
+
+def test_a_student_presents_the_report_as_exercise_6_says(notebooks):
+    notebooks.open("exercises/06-better-grammars-exercise.ipynb")
+    page = notebooks.page
+    page.locator(".jp-Cell .jp-InputPrompt").last.click()  # as after Run All, which would download
+    present_from(page, "A better grammar for CKY parsing")
+    expect(page.get_by_role("heading", name="System overview")).to_be_in_viewport(ratio=1)
+    page.keyboard.press("PageDown")
+    page.keyboard.press("Space")
+    expect(page.get_by_role("heading", name="Major issues")).to_be_in_viewport(ratio=1)
+
+
+def test_jupyter_does_not_offer_its_news(notebooks):
+    notebooks.open("notebooks/lecture-demos.ipynb")
+    notebooks.command("apputils:notify", message="Ours", options={"autoClose": False})
+    expect(notebooks.page.locator(".jp-toast-message")).to_have_text(["Ours"])

@@ -98,7 +98,7 @@ def test_words_and_labels_stay_text_in_dot():
     lexicon = cky.Lexicon({word: {tag: 0.5} for word in words})
     chart = cky.CKYParser(cky.Grammar({Rule("TOP", (tag, tag)): 1}, lexicon)).chart(words)
     svg = graph_html(forest_graph(words, *packed_forest(chart)[:2]))
-    assert {*words, tag} <= set(ElementTree.fromstring(svg).itertext())
+    assert {*words, f"{tag} 0–1"} <= set(ElementTree.fromstring(svg).itertext())
 
 
 def test_without_dot_there_is_a_line_and_the_same_still(toy, monkeypatch, tmp_path):

@@ -1,4 +1,6 @@
 // A JupyterLab extension that needs no build step. Unlike a widget, it works with no kernel.
+import(new URL("slides.js", document.currentScript.src));
+
 (() => {
   const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
   const NOTE = "<p><i>A still picture. To use it, run the cells above and run this cell again.</i></p>";

@@ -36,7 +36,8 @@ def answer(page, choice):
 
 def wait_until_saved(page, text):
     """Until the server's file of the notebook in front has the text."""
-    saved = f"jupyterapp.serviceManager.contents.get({OPEN_NOTEBOOK}.path).then(JSON.stringify)"
+    saved = f"jupyterapp.serviceManager.contents.get({OPEN_NOTEBOOK}.path)"
+    saved += ".then(JSON.stringify, () => '')"  # the server may be halfway through writing it
     for _ in range(600):
         if text in page.evaluate(saved):
             return page.wait_for_function(

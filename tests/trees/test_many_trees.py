@@ -16,7 +16,7 @@ USES = {
     "estimate_grammar": lambda trees: cky.estimate_grammar(trees).rules,
     "baseline": lambda trees: repr(cky.BaselineParser(trees)),
     "latent": lambda trees: skeleton_for(trees)[1],
-    "browser": lambda trees: cky.TreebankBrowser(trees).lines,
+    "browser": lambda trees: cky.TreebankBrowser(trees).texts,
     "markov": lambda trees: cky.MarkovWidget(treebank=trees).treebank,
 }
 

@@ -4,7 +4,6 @@ import json
 import os
 import signal
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from cky_course.files import InputError, write_text
-from cky_grader.classroom.files import File, files_in
+from cky_grader.classroom.files import files_in, on_disk
 from cky_grader.notebook import Master, check_ready, grade_notebook, load_masters
 from cky_grader.results import Mark, Result
 from cky_grader.sandbox import MEMORY_VARIABLE
@@ -65,21 +64,13 @@ def autograde(root: Path, assignment: str, seed: int, sandbox: bool, seconds: fl
             report = partial(results.update, file.name)
             report(Result(assignment))
             try:
-                with _on_disk(file) as path:
+                with on_disk(file.read()) as path:
                     result = grade_notebook(path, masters, seed, sandbox, report=report)
             except InputError as error:
                 result = Result(assignment, str(error))
             report(result)
             print(file.name, *result.notes, sep="\n")  # only the instructor sees this stream
     return None
-
-
-@contextmanager
-def _on_disk(file: File) -> Iterator[Path]:
-    """It may be inside a zip."""
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "notebook.ipynb")).write_bytes(file.read())
-        yield path
 
 
 @contextmanager

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from cky_course.files import InputError
 from cky_course.trees.tokenise import Sentence, escape_brackets, many_sentences, tokenise, words_in
-from cky_course.trees.tree import ROOT, Tree, new_tree
+from cky_course.trees.tree import ROOT, UNPARSED, Tree, new_tree
 
 MAX_WORDS = 500
-UNPARSED = "X"
 
 log = logging.getLogger("cky_course")
 

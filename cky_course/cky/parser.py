@@ -8,7 +8,7 @@ from itertools import accumulate, islice
 import numpy as np
 
 from cky_course.cky.backtrace import best_derivations
-from cky_course.cky.base import UNPARSED, NoParse, Parse, Parser, as_words, length_problem
+from cky_course.cky.base import NoParse, Parse, Parser, as_words, length_problem
 from cky_course.cky.chart import Chart
 from cky_course.cky.kernel import TOO_BIG, fill
 from cky_course.cky.outside import outside_columns
@@ -19,6 +19,7 @@ from cky_course.grammar.pcfg import Grammar
 from cky_course.grammar.semiring import BEST, COUNT, TOTAL
 from cky_course.trees.binarise import original_label
 from cky_course.trees.tokenise import Sentence
+from cky_course.trees.tree import UNPARSED
 
 MAX_PARSES = 10_000
 

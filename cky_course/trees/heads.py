@@ -8,11 +8,10 @@ from itertools import islice
 
 from cky_course.files import InputError, PathLike, display_name, read_text
 from cky_course.trees.normalise import category
-from cky_course.trees.tree import ROOT, Tree, is_tag, subtrees
+from cky_course.trees.tree import ROOT, UNPARSED, Tree, is_tag, subtrees
 
 log = logging.getLogger(__name__)
 OTHERS = "*"  # stands for every phrase that has no rule of its own
-UNPARSED = "X"  # the label of a flat tree
 ADVICE = "Give a file of head rules with --heads, or heads= in Python"
 
 

@@ -19,6 +19,7 @@ else:  # a name for annotations, since importing NLTK takes seconds
 ROOT = "TOP"
 ROOT_LABELS = ("", "TOP", "ROOT")
 TRACE = "-NONE-"
+UNPARSED = "X"  # the label of a flat tree
 _without_nltk = False
 
 

@@ -2,7 +2,9 @@
 
 import io
 import re
+import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -118,3 +120,11 @@ def _opened(archive: File) -> ZipFile:
     if len(data := archive.read()) > LARGEST_NOTEBOOK:
         raise InputError("it is over 50 MB")
     return ZipFile(io.BytesIO(data))
+
+
+@contextmanager
+def on_disk(data: bytes) -> Iterator[Path]:
+    """A notebook as a file in a folder of its own, since it may have come from a zip."""
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "notebook.ipynb")).write_bytes(data)
+        yield path

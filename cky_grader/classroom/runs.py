@@ -3,7 +3,6 @@
 import hashlib
 import json
 import secrets
-import tempfile
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +11,7 @@ from joblib import Parallel, delayed
 
 from cky_course.files import InputError, read_json, write_text
 from cky_course.progress import progress
-from cky_grader.classroom.files import File
+from cky_grader.classroom.files import File, on_disk
 from cky_grader.classroom.text import digest
 from cky_grader.notebook import Master, grade_notebook
 from cky_grader.results import Mark, Result, WrittenAnswer
@@ -62,9 +61,7 @@ def _run(
     version: str, data: bytes, masters: dict[str, Master], seed: int, sandbox: bool
 ) -> tuple[str, Result]:
     """Takes the contents, since a worker may be on another machine."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "notebook.ipynb")
-        path.write_bytes(data)
+    with on_disk(data) as path:
         return version, grade_notebook(path, masters, seed=seed, sandbox=sandbox)
 
 

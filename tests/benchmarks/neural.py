@@ -1,11 +1,11 @@
-"""The neural parsers: `python -m tests.benchmarks.neural masc|wsj-sample|ewt|latin [ENCODER]`.
+"""The neural parsers: `python -m tests.benchmarks.neural masc|wsj-sample|ewt|latin`.
 
 It trains with the default settings on one core, and scores every test sentence. Times are CPU time.
 With supar installed, a constituency treebank is also parsed by its CRF parser on the same encoder.
 """
 
+import argparse
 import resource
-import sys
 import tempfile
 import time
 from importlib.util import find_spec
@@ -15,7 +15,6 @@ import torch
 
 import cky_course as cky
 from cky_course.neural.encoder import Encoder
-from cky_course.neural.parsers import ENGLISH
 
 
 def timed(function, *arguments):
@@ -23,25 +22,26 @@ def timed(function, *arguments):
     return function(*arguments), time.process_time() - start
 
 
-def trained(train, trees, encoder):
-    parser, seconds = timed(train, trees, encoder)
+def trained(train, trees, options):
+    parser, seconds = timed(lambda: train(trees, **options))
     gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     print(f"Training on {len(trees):,} trees: {seconds:.0f} s, {gigabytes:.2f} GB", flush=True)
     return parser
 
 
-def constituents(name, encoder):
+def constituents(name, options):
     treebank = cky.load_treebank(name)
-    parser = trained(cky.train_neural_parser, treebank.train, encoder)
+    parser = trained(cky.train_neural_parser, treebank.train, options)
     sentences = [tree.leaves() for tree in treebank.test]
+    encoder = parser.encoder
     parser.best(sentences[0])
     for numbers in "integers", "floats":
         parses, seconds = timed(parser.best_of_each, sentences)
         f1 = cky.parseval(treebank.test, [parse.tree for parse in parses], None, "collins").f1
         print(f"With {numbers}: F1 {f1:.2f}, {len(sentences) / seconds:.0f} a second", flush=True)
-        parser.encoder = Encoder(encoder, integers=False)
+        parser.encoder = Encoder(encoder.name, encoder.layers, False, encoder.tuned)
     if find_spec("supar"):
-        print(f"supar: {supar_speed(treebank, sentences, encoder):.0f} a second")
+        print(f"supar: {supar_speed(treebank, sentences, encoder.name):.0f} a second")
 
 
 def supar_speed(treebank, sentences, encoder):
@@ -70,9 +70,9 @@ def crossing(tree):
     }
 
 
-def dependencies(name, encoder):
+def dependencies(name, options):
     treebank = cky.load_dependencies(name)
-    parser = trained(cky.train_neural_dependency_parser, treebank.train, encoder)
+    parser = trained(cky.train_neural_dependency_parser, treebank.train, options)
     gold, hard = treebank.test, [crossing(tree) for tree in treebank.test]
     for parser.decoder in cky.chu_liu_edmonds, cky.eisner:
         parses, seconds = timed(parser.parse_all, gold, True)
@@ -88,5 +88,11 @@ def dependencies(name, encoder):
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    name, encoder = [*sys.argv[1:], ENGLISH][:2]
-    (dependencies if name in ("ewt", "latin") else constituents)(name, encoder)
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("name")
+    arguments.add_argument("--encoder")
+    arguments.add_argument("--fine-tune", action="store_true")
+    arguments.add_argument("--seed", type=int, default=0)
+    options = vars(arguments.parse_args())
+    name = options.pop("name")
+    (dependencies if name in ("ewt", "latin") else constituents)(name, options)

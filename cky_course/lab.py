@@ -2,6 +2,10 @@
 
 import os
 import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
@@ -57,6 +61,18 @@ def launch(folder: Path, jupyter_options: list[str]) -> None:
     options = [f"{name}={value}" for name, value in ours.items() if name not in theirs]
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in theirs:
         options.append("--allow-root")
-    from jupyterlab.labapp import LabApp
+    with compiling_ahead():
+        from jupyterlab.labapp import LabApp
 
-    LabApp.launch_instance(options + jupyter_options)
+        LabApp.launch_instance(options + jupyter_options)
+
+
+@contextmanager
+def compiling_ahead() -> Iterator[subprocess.Popen[bytes]]:
+    """Compile the parsers in the background. What is not ready is still compiled at first use."""
+    command = [sys.executable, "-P", "-m", "cky_course.warm_up"]  # -P: import nothing from here
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield process
+        finally:
+            process.kill()

@@ -34,6 +34,12 @@ def latent_and_span_parsers() -> None:
     best_spans(np.zeros((3, 3)))
 
 
+def public_names() -> None:
+    """Python too compiles each module at its first import, and matplotlib lists the fonts."""
+    for name in cky.__all__:
+        getattr(cky, name)
+
+
 def integer_encoder() -> None:
     from cky_course.neural.parsers import has_extra
 
@@ -43,17 +49,19 @@ def integer_encoder() -> None:
         has_fast_integers()
 
 
+KERNELS = constituency_parsers, dependency_parser, latent_and_span_parsers
+
+
 def run(part: Callable[[], None]) -> None:
     import_nltk_quickly()
     part()
 
 
 def warm_up() -> None:
-    """In up to two processes, which leave their work in the cache on disk."""
-    parts = constituency_parsers, dependency_parser, latent_and_span_parsers
-    Parallel(min(2, usable_cores()))(delayed(run)(part) for part in parts)
+    """For those who wait: in up to two processes, which leave their work in the cache on disk."""
+    Parallel(min(2, usable_cores()))(delayed(run)(part) for part in KERNELS)
 
 
-if __name__ == "__main__":
-    warm_up()
-    integer_encoder()  # apart, since the other callers should not wait for PyTorch to load
+if __name__ == "__main__":  # on one core, since `lab` runs this while the student reads
+    for part in public_names, *KERNELS, integer_encoder:
+        part()

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from cky_course import load_treebank, parseval, read_trees
-from cky_course.lab import INDEX, course_folder
+from cky_course.lab import INDEX, compiling_ahead, course_folder
 
 
 def figure(name, report):
@@ -56,6 +56,20 @@ def test_bad_options_get_a_message(run, options, message):
     status, _, err = run("experiment", *options.split())
     assert status != 0
     assert message in err
+
+
+@pytest.mark.slow
+def test_lab_compiles_ahead_and_runs_no_file_from_the_folder(tmp_path, monkeypatch):
+    (tmp_path / "numpy.py").write_text("raise SystemExit(3)")
+    monkeypatch.chdir(tmp_path)
+    with compiling_ahead() as process:
+        assert process.wait() == 0
+
+
+def test_compiling_ahead_ends_with_the_lab():
+    with compiling_ahead() as process:
+        assert process.poll() is None
+    assert process.returncode not in (None, 0)
 
 
 def test_lab_copies_the_course_but_never_over_work(tmp_path):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from html import escape
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import anywidget
@@ -13,6 +14,7 @@ from nltk import Tree
 from cky_course.dependency.tree import DependencyTree
 from cky_course.display.arcs import Arcs, arcs_svg, arcs_table
 from cky_course.display.bars import Bar, bars_svg, bars_table
+from cky_course.display.latex import to_latex
 from cky_course.display.layout import NO_MATHS, as_image, unseen, without_controls
 from cky_course.display.theme import CSS, Meaning, styled
 from cky_course.display.trees import tree_outline, tree_pictures
@@ -20,10 +22,10 @@ from cky_course.display.triangle import Boxes, Span, triangle_svg, triangle_tabl
 from cky_course.files import InputError
 from cky_course.formats.tokenise import split_sentences, split_words, words_in
 from cky_course.grading.calling import AnswerError
-from cky_course.widgets.downloads import Downloads, script
 from cky_course.widgets.stepper import Stepper
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+SCRIPTS = [Path(__file__).with_name(name) for name in ("downloads.js", "frame.js", "picture.js")]
 
 
 class View(NamedTuple):
@@ -53,7 +55,7 @@ class View(NamedTuple):
 class Picture(anywidget.AnyWidget):
     """HTML that can be clicked, and whose parts glide from one value to the next."""
 
-    _esm = script("frame.js", "picture.js")
+    _esm = "\n".join(file.read_text("utf-8") for file in SCRIPTS)  # anywidget takes one module
     _css = CSS  # for editors that do not load the course's JupyterLab extension
     value = traitlets.Unicode().tag(sync=True)
     tab = traitlets.Unicode().tag(sync=True)  # the name of the part that was chosen
@@ -69,7 +71,6 @@ class Panel(ipywidgets.VBox):
     def __init__(self, *controls: ipywidgets.Widget) -> None:
         self.picture = Picture()
         self.picture.on_msg(lambda _picture, message, _buffers: self._hear(message))
-        self._downloads = Downloads(self.picture, type(self).__name__)
         self._is_drawing = False
         super().__init__([*controls, self.picture])
         self.add_class("cky-panel")
@@ -117,13 +118,15 @@ class Panel(ipywidgets.VBox):
             self.enter(message["edit"], message["text"])
         elif "ping" in message:
             self.picture.send({"pong": True})
+        elif (name := message.get("save", "")) in self._files:
+            self.picture.send({"name": name, "text": self._files[name]()})
 
     def _redraw(self, action: Callable[[], None] | None, is_step: bool = False) -> None:
         if self._is_drawing:  # `react` and `draw` may set other controls
             return
         self._is_drawing = True
         self._stills: list[tuple[str, str]] = []
-        self._downloads.clear()
+        self._files: dict[str, Callable[[], str]] = {}  # each is made only when it is asked for
         self._notes: list[str] = []
         try:
             if action:
@@ -151,9 +154,12 @@ class Panel(ipywidgets.VBox):
 
     def typed(self, box: ipywidgets.Text) -> str:
         """For `draw`: the sentence in a box. Of several, the first, with a line that says so."""
-        sentence, note = first_sentence(box.value)
-        self.say(note)
-        return sentence
+        sentences = split_sentences(box.value)
+        are_tokens = split_words(box.value) == box.value.split()  # `A . B` is one sentence
+        if len(sentences) < 2 or are_tokens:
+            return box.value
+        self.say(f"This is the first of {len(sentences):,} sentences.")
+        return sentences[0]
 
     def tree(self, tree: Tree, plain: Tree | None = None) -> str:
         """For `draw`: the picture of a tree. If it is marked, LaTeX gets the `plain` one."""
@@ -195,7 +201,13 @@ class Panel(ipywidgets.VBox):
 
     def savable(self, svg: str, tree: Tree | DependencyTree | None = None) -> str:
         """For `draw`: a drawing, with the buttons that save it."""
-        return self._downloads.offer(svg, lambda: svg, tree)
+        name = f"{type(self).__name__}-{sum(file.endswith('.svg') for file in self._files) + 1}"
+        self._files[f"{name}.svg"] = partial(without_controls, svg)
+        saving = f'<input type="button" data-save="{name}.svg" value="Save SVG">'
+        if tree is not None:
+            self._files[f"{name}.tex"] = partial(to_latex, tree)
+            saving += f'<input type="button" data-save="{name}.tex" value="Save LaTeX">'
+        return f'<div class="cky-figure">{svg}<div class="cky-saving">{saving}</div></div>'
 
     def with_still(self, live: str, still: str) -> str:
         """For `draw`: a part of the picture, and what takes its place in a saved notebook."""
@@ -222,19 +234,6 @@ class Panel(ipywidgets.VBox):
         return (data, metadata) if metadata else data
 
 
-def first_sentence(text: str) -> tuple[str, str]:
-    """The first sentence, and a note if there are more. Tokens such as `A . B` are one sentence."""
-    sentences = split_sentences(text)
-    if len(sentences) < 2 or split_words(text) == text.split():
-        return text, ""
-    return sentences[0], f"This is the first of {len(sentences):,} sentences."
-
-
-def as_typed(sentence: Any) -> str:
-    """For a text box, which can be given anything that a parser takes."""
-    return sentence if isinstance(sentence, str) else " ".join(words_in(sentence))
-
-
 def row(*controls: ipywidgets.Widget) -> ipywidgets.HBox:
     """Controls side by side, which wrap where the page is narrow."""
     return ipywidgets.HBox(controls, layout={"flex_flow": "row wrap"})
@@ -247,8 +246,9 @@ def text_box(text: str, description: str, width: str = "20em") -> ipywidgets.Tex
 
 
 def sentence_box(sentence: Any) -> ipywidgets.Text:
-    """It takes what is left of its row."""
-    return text_box(as_typed(sentence), "Sentence").add_class("cky-wide")
+    """It can be given anything that a parser takes, and fills what is left of its row."""
+    text = sentence if isinstance(sentence, str) else " ".join(words_in(sentence))
+    return text_box(text, "Sentence").add_class("cky-wide")
 
 
 def tree_box(text: str, description: str) -> ipywidgets.Textarea:
@@ -257,5 +257,5 @@ def tree_box(text: str, description: str) -> ipywidgets.Textarea:
     return box.add_class("cky-wide").add_class("cky-brackets")
 
 
-def buttons(names: Iterable[str], width: str = "auto") -> dict[str, ipywidgets.Button]:
-    return {name: ipywidgets.Button(description=name, layout={"width": width}) for name in names}
+def buttons(names: Iterable[str]) -> dict[str, ipywidgets.Button]:
+    return {name: ipywidgets.Button(description=name, layout={"width": "auto"}) for name in names}

@@ -1,7 +1,8 @@
 """Two trees to edit, with every bracket marked and every score kept up to date."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any, Literal
@@ -16,7 +17,7 @@ from cky_course.display.trees import Marked
 from cky_course.evaluation.brackets import Bracket, FlatTree, align, flat_pairs, spans
 from cky_course.evaluation.conventions import NAMED, PHRASES, Conventions
 from cky_course.evaluation.leaf_ancestor import leaf_ancestor
-from cky_course.evaluation.parseval import crosses, parseval
+from cky_course.evaluation.parseval import crosses, match, parseval
 from cky_course.files import InputError
 from cky_course.formats.trees.read import scan_trees
 from cky_course.formats.trees.write import as_text
@@ -222,30 +223,25 @@ def mark_brackets(
     gold: FlatTree, test: FlatTree, conventions: Conventions
 ) -> tuple[list[Mark], list[Mark]]:
     """A mark for each bracket of two pruned, aligned sentences."""
-    with_repeats = replace(conventions, normalised=False)
-    wanted, found = spans(gold, with_repeats), spans(test, with_repeats)
+    wanted, found = spans(gold, conventions), spans(test, conventions)
+    missed, wrong = match(wanted, found, conventions)
 
-    def marks(ours: list[Bracket], theirs: list[Bracket], otherwise: Mark) -> list[Mark]:
-        free, result = list(theirs), list[Mark]()
-        for bracket in ours:
-            partner = next((other for other in free if _same(bracket, other, conventions)), None)
-            if conventions.normalised and bracket in ours[: len(result)]:
-                result.append("repeated")  # in a set, the two are one bracket
-            elif partner:
-                free.remove(partner)
-                result.append("matched")
+    def marks(tree: FlatTree, matched: Counter[Bracket], is_gold: bool) -> Iterator[Mark]:
+        seen = Counter[Bracket]()
+        for bracket in spans(tree, replace(conventions, normalised=False)):  # with its repeats
+            seen[bracket] += 1
+            if conventions.normalised and seen[bracket] > 1:
+                yield "repeated"  # in a set, the two are one bracket
+            elif seen[bracket] <= matched[bracket]:
+                yield "matched"
+            elif is_gold:
+                yield "missed"
             else:
-                result.append(otherwise)
-        return result
+                yield "crossing" if crosses(*bracket[1:], wanted) else "extra"
 
-    return marks(wanted, found, "missed"), [
-        "crossing" if mark == "extra" and crosses(start, end, wanted) else mark
-        for mark, (_, start, end) in zip(marks(found, wanted, "extra"), found)
-    ]
-
-
-def _same(a: Bracket, b: Bracket, conventions: Conventions) -> bool:
-    return a[1:] == b[1:] and (not conventions.labelled or conventions.same_label(a[0], b[0]))
+    gold_marks = marks(gold, Counter(wanted) - Counter(missed), is_gold=True)
+    test_marks = marks(test, Counter(found) - Counter(wrong), is_gold=False)
+    return list(gold_marks), list(test_marks)
 
 
 def marked_tree(sentence: FlatTree, marks: list[Mark], lit: range, side: str) -> Tree:

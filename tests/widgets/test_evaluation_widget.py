@@ -69,6 +69,26 @@ def test_a_bracket_that_counts_once_has_one_mark():
     assert "3 predicted" in widget.picture.value and marks(widget) == [4, 0, 1, 0]
 
 
+def test_a_repeated_bracket_does_not_match_a_second_gold_one():
+    gold, predicted = (f"(S (NP ({x} (N cats)) (, ,)) (VP (V purr)))" for x in ("NX", "NP"))
+    widget = EvaluationWidget(gold, predicted, "course")
+    widget.labelled.value = False
+    assert said("100.0", "75.0") in widget.picture.value
+    assert "3 matched, of 4 gold and 3 predicted" in widget.picture.value
+
+
+def test_the_save_buttons_get_their_files(monkeypatch):
+    widget, sent = EvaluationWidget(), []
+    monkeypatch.setattr(widget.picture, "send", sent.append)
+    names = re.findall('data-save="([^"]*)"', widget.picture.value)
+    for name in [*names, "no such file"]:
+        widget.picture._handle_custom_msg({"save": name}, [])
+    assert [file["name"] for file in sent] == names and len(set(names)) == 4
+    svg, latex = (file["text"] for file in sent[2:])
+    assert "PP +" in ElementTree.fromstring(svg).itertext() and "data-pick" not in svg
+    assert "[{PP}" in latex
+
+
 @pytest.mark.parametrize("labelled", [True, False])
 @pytest.mark.parametrize("name", CONVENTIONS)
 def test_the_marks_agree_with_the_scorer(name, labelled):

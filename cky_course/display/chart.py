@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
-from typing import Any
 
 from nltk import Tree
 
@@ -10,7 +9,7 @@ from cky_course.cky.chart import Chart
 from cky_course.display.layout import as_image, paragraph, picture_of
 from cky_course.display.triangle import Box, Span, lines_for, triangle_svg, triangle_table
 from cky_course.trees.binarise import REST, original_label
-from cky_course.trees.tree import fold
+from cky_course.trees.tree import words_of
 
 MAX_WORDS = 40
 LABELLED_WORDS = 14  # in a longer sentence, a cell outside the best tree shows only a count
@@ -22,26 +21,23 @@ Spans = Mapping[Span, Sequence[str]]
 
 
 def items_of(tree: Tree) -> list[tuple[Item, Tree]]:
-    """Each node as a chart item, children before their parents."""
-    nodes, end = [], 0
-
-    def note(node: Tree, widths: list[Any], _ancestors: list[Tree]) -> list[int]:
-        nonlocal end
-        words = sum(isinstance(child, str) for child in node)
-        end += words
-        width = words + sum(width for width in widths if isinstance(width, int))
-        nodes.append(((end - width, end, str(node.label())), node))
-        return [width]
-
-    fold(tree, note)
-    return nodes
+    """Each node as a chart item, parents before their children."""
+    items, pending = [], [(0, tree)]
+    for start, node in pending:  # which grows
+        end = start
+        for child in node:
+            if not isinstance(child, str):
+                pending.append((end, child))
+            end += len(words_of(child))
+        items.append(((start, end, str(node.label())), node))
+    return items
 
 
 def symbols_by_span(tree: Tree | None) -> Spans:
     """The chart entries that a binarised tree uses, the highest of each cell first."""
     spans: dict[Span, list[str]] = {}
     for (i, j, symbol), _ in items_of(tree) if tree else ():
-        spans.setdefault((i, j), []).insert(0, symbol)
+        spans.setdefault((i, j), []).append(symbol)
     return spans
 
 

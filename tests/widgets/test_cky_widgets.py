@@ -13,7 +13,7 @@ import cky_course as cky
 from checks.common.charts import as_dicts
 from cky_course.display.chart import symbols_by_span
 from cky_course.grammar.pcfg import Rule
-from cky_course.widgets.forest import forest_graph, graph_html, packed_forest
+from cky_course.widgets.forest import differences, forest_graph, graph_html, packed_forest
 from tests.checks.notebooks import ROOT, answers
 from tests.cky.brute_force import all_trees, random_grammar, random_sentence
 
@@ -115,6 +115,13 @@ def test_the_shares_add_up_with_our_ranking_or_the_students(toy):
         assert "Shown here: 100%" in text(widget) and "No. 2" in text(widget)
         widget.n.value = 1
         assert "100%." not in text(widget) and "No. 2" not in text(widget)
+
+
+def test_words_among_symbols_do_not_shift_the_spans_that_are_compared():
+    first = Tree.fromstring("(E (E (E x) + (E x)) + (E x))")
+    second = Tree.fromstring("(E (E x) + (E (E x) + (E x)))")
+    nodes = differences(first, second).subtrees(lambda node: node.label() != "E")
+    assert [node.leaves() for node in nodes] == [["x", "+", "x"]]
 
 
 @pytest.mark.parametrize(

@@ -47,8 +47,11 @@ def curves_plot(curves: Mapping[str, Curve], across: str, title: str) -> HTML:
         axes.set_xticks(range(len(xs)), [f"{x:,}" for x in xs])
         axes.set_xlabel(across)
 
-    series = {name: [*enumerate(curve[x] for x in xs)] for name, curve in curves.items()}
     points = {name: [*curve.items()] for name, curve in curves.items()}
+    series = {
+        name: [(place, curve[x]) for place, x in enumerate(xs) if x in curve]
+        for name, curve in curves.items()
+    }
     return panels(series, label, title, figures_table(points, across))
 
 

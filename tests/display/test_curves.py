@@ -32,6 +32,11 @@ def test_a_parser_looks_the_same_in_every_plot_and_like_no_other(figures):
         assert len(set(looks)) == len(looks)
 
 
+def test_a_curve_may_lack_some_points(figures):
+    curves_plot({"all": {10: HEADS, 50: HEADS, 900: HEADS}, "last": {900: HEADS}}, "Trees", "Size")
+    assert [list(line.get_xdata()) for line in figures[0].axes[0].lines] == [[0, 1, 2], [2]]
+
+
 def test_the_panels_share_their_scales(figures):
     accuracy_plot({"arc-eager": Point(5000, HEADS), "latent": Point(9, BOTH)}, "Speed")
     left, right = figures[0].axes

@@ -39,8 +39,4 @@ def _markup(picture: Any) -> str:
         return str(picture.picture.value)
     if hasattr(picture, "_repr_html_"):
         return str(picture._repr_html_())
-    if hasattr(picture, "_repr_mimebundle_"):
-        bundle = picture._repr_mimebundle_()
-        data = bundle[0] if isinstance(bundle, tuple) else bundle
-        return str(data.get("image/svg+xml") or data.get("text/html"))
     return to_html(picture)

@@ -18,7 +18,7 @@ FONT = re.findall(r"--cky-font: (.*);", CSS)[0].replace('"', "'")  # to go in an
 SHARED = (  # how the rules begin that a verdict or a still picture needs
     rf":root|(?::is\()?\.cky-(?:{'|'.join(get_args(Meaning))}|chip|row|notice|pseudocode|unseen)\b"
 )
-SMALL, TEXT, LARGE = map(int, re.findall(r"--cky-\w+: (\d+)px", CSS))
+TEXT = int(re.findall(r"--cky-text: (\d+)px", CSS)[0])
 
 
 def styled(html: str) -> str:

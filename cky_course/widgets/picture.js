@@ -24,13 +24,11 @@ function glide(before, after, room) {
   }
 }
 
-/** ipywidgets gives its sliders and its player's buttons no names for a screen reader. */
-function nameControls(panel) {
+/** ipywidgets gives its sliders no names for a screen reader. */
+function nameSliders(panel) {
   for (const slider of panel.querySelectorAll("[role=slider]")) {
     slider.ariaLabel = slider.closest(".widget-slider").querySelector(".widget-label").textContent;
   }
-  const playerButtons = panel.querySelectorAll(".widget-play button");
-  playerButtons.forEach((button, place) => (button.ariaLabel = ["Play or pause", "Stop", "Repeat"][place]));
 }
 
 const STEPPER_KEYS = { Home: "Restart", ArrowLeft: "Back", ArrowRight: "Next", End: "Finish" };
@@ -146,7 +144,7 @@ function render({ model, el }) {
   addEventListener("focusin", inPanel(keepKeys), { capture: true, signal });
   for (const type of ["resize", "cky-slide"]) addEventListener(type, layOut, { signal });
   // This is first called once the whole panel is on the page. The empty box follows only its width.
-  const resizing = new ResizeObserver(() => requestAnimationFrame(() => el.parentNode && (nameControls(el.parentNode), layOut())));
+  const resizing = new ResizeObserver(() => requestAnimationFrame(() => el.parentNode && (nameSliders(el.parentNode), layOut())));
   resizing.observe(el.appendChild(document.createElement("div")));
   const playing = () => el.parentNode?.querySelector(".cky-stepper:has(.cky-play.mod-active)");
   const player = setInterval(() => pressStepper(playing(), "Next"), PLAY_INTERVAL);

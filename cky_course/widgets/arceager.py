@@ -124,10 +124,15 @@ class ArcEagerWidget(Panel):
         )
         right = {arc[:2] for arc in gold} or arcs
         yours = [Arc(*arc, "", "predicted" if arc in right else "wrong") for arc in arcs]
-        ids = [str(word) for word in range(1, len(words) + 1)]
-        marked = [f"{i} ✗ no head" if int(i) in _left_without_head(ctx) else i for i in ids]
+        heads, ids = {word: head for head, word in arcs}, range(1, len(words) + 1)
+        is_over = ctx.is_buffer_empty()  # then no move can give a word a head
+        tags = [f"{i} ✗ no head" if is_over and i not in heads else str(i) for i in ids]
+        tree = None  # to save as LaTeX
+        if all(i in heads for i in ids):
+            tree = DependencyTree.from_words(words)
+            tree = tree.with_arcs([heads[i] for i in ids], [MISSING] * len(ids))
         above, below = (gold, yours) if gold else (yours, [])
-        return (KEY if gold else "") + self.arcs(words, above, marked, below, _whole_tree(ctx))
+        return (KEY if gold else "") + self.arcs(words, above, tags, below, tree)
 
     def _replay(self) -> DepParser:
         words = self.gold.words if self.gold else split_words(self.typed(self.sentence))
@@ -198,22 +203,6 @@ def _letters(sentence: str) -> str:
 
 def _names(ctx: DepContext, words: Sequence[int]) -> str:
     return ", ".join(f"“{ctx.words[word]}” {word}" for word in words) or "empty"
-
-
-def _whole_tree(ctx: DepContext) -> DependencyTree | None:
-    """The player's tree, once every word has a head."""
-    heads = {word: head for head, word in ctx.get_all_dependencies()}
-    ids = range(1, len(ctx.words))
-    if not all(word in heads for word in ids):
-        return None
-    tree = DependencyTree.from_words(ctx.words[1:])
-    return tree.with_arcs([heads[word] for word in ids], [MISSING] * len(ids))
-
-
-def _left_without_head(ctx: DepContext) -> set[int]:
-    """Once the buffer is empty, no move can give a word a head."""
-    attached = {word for _, word in ctx.get_all_dependencies()}
-    return {*range(1, len(ctx.words))} - attached if ctx.is_buffer_empty() else set()
 
 
 def _why_not(ctx: DepContext, move: int) -> str:

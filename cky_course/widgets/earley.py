@@ -18,7 +18,7 @@ from cky_course.grammar.pcfg import Grammar
 from cky_course.widgets.earley_steps import Operation, Turn, dotted, steps
 from cky_course.widgets.grammar_faults import faults_html
 from cky_course.widgets.panel import Panel, View, row, sentence_box
-from cky_course.widgets.sentence import words_for
+from cky_course.widgets.sentence import known_words
 from cky_course.widgets.stepper import LAST, Stepper
 
 GARDEN_PATH = """\
@@ -100,13 +100,7 @@ class EarleyWidget(Panel):
         return View(status, picture, panels, "Chart", "wrong" if step.fault else None)
 
     def _work_out(self, sentence: str) -> tuple[list[str], list[Turn], list[float]]:
-        words = words_for(self.grammar, sentence)
-        if not 0 < len(words) <= MAX_WORDS:
-            raise InputError(f"type a sentence of 1 to {MAX_WORDS} words, and press Enter")
-        for position, word in enumerate(words):
-            if not self.grammar.lexicon.tags_for(word, position):
-                known = ", ".join(self.grammar.lexicon.words[:20])
-                raise InputError(f"{word!r} is not in the lexicon. Words to try: {known}")
+        words = known_words(self.grammar, sentence, MAX_WORDS)
         trace = []
         for step in islice(steps(self.grammar, words, self.operations), MAX_STEPS):
             trace.append(step)
@@ -146,10 +140,8 @@ def _explanation(step: Turn) -> str:
 def _words_html(words: list[str], surprisals: list[float], step: Turn) -> str:
     """Each word under its surprisal, once that is known. Those that the item covers are lit."""
     longest = max([1, *(bits for bits in surprisals if bits < math.inf)])
-    origin, parts = (
-        step.item[3] if step.item else 0,
-        ['<span class="cky-muted">Surprisal,<br>in bits</span>'],
-    )
+    origin = step.item[3] if step.item else 0
+    parts = ['<span class="cky-muted">Surprisal,<br>in bits</span>']
     for j, (word, bits) in enumerate(zip(words, surprisals), 1):
         figure, height = "?", 0.0
         if j <= step.column + 1 and bits == math.inf:

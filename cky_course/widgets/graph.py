@@ -58,10 +58,9 @@ class SpanningTreeWidget(Panel):
         decoder: Callable[[list[list[float]]], Any] | None = None,
     ) -> None:
         self.words, self.decoder = _checked(words_in(sentence)), decoder
-        self._given = (
-            self.words,
-            SCORES if scores is None and self.words == SENTENCE.split() else scores,
-        )
+        if scores is None and self.words == SENTENCE.split():
+            scores = SCORES
+        self._given = self.words, scores
         self._set_scores()
         if len(self.scores) != (size := len(self.words) + 1):
             raise InputError(f"this sentence and its root need scores of shape ({size}, {size})")
@@ -117,7 +116,6 @@ class SpanningTreeWidget(Panel):
         self.scores = as_arc_scores(scores)
 
     def _steps(self) -> list[Step]:
-        """Each with the scores to show: the first ones again, once cycles are being expanded."""
         return list(spanning_tree_steps(as_arc_scores(self.scores)))
 
     def _score(self, step: Step, head: int, word: int) -> float:
@@ -208,14 +206,10 @@ def _are_heads(heads: Any, n: int) -> bool:
 
 def _remark(step: Step) -> str:
     if step.cycle.any():
-        return REMARKS[step.name].format(_name(step.cycle))
+        return REMARKS[step.name].format("+".join(map(str, np.flatnonzero(step.cycle))))
     if np.count_nonzero(step.heads == ROOT) > 1:
         return "There is no cycle, but the root has more than one child."
     return "There is no cycle, and the root has one child."
-
-
-def _name(is_member: np.ndarray) -> str:
-    return "+".join(map(str, np.flatnonzero(is_member)))
 
 
 def _figure(score: float) -> str:

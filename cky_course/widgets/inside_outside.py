@@ -20,6 +20,7 @@ from cky_course.display.triangle import Span, heat_map
 from cky_course.files import InputError
 from cky_course.formats.grammars.read import grammar_from_string
 from cky_course.grading.calling import Answer, AnswerError, attempt
+from cky_course.grading.student_grammars import RuleTable
 from cky_course.grammar.pcfg import Grammar
 from cky_course.grammar.semiring import TOTAL
 from cky_course.widgets.panel import View
@@ -148,7 +149,7 @@ def true_scores_of(parser: CKYParser, words: tuple[str, ...]) -> tuple[Scores, S
     return inside, outside
 
 
-def exercise_rules(grammar: Grammar, words: list[str]) -> dict[tuple[str, tuple[str, ...]], float]:
+def exercise_rules(grammar: Grammar, words: list[str]) -> RuleTable:
     """The grammar as the exercise writes it: one table, in which an only child is a word."""
     if grammar.start != "S" or any(len(rule.children) == 1 for rule in grammar.rules):
         raise InputError("your functions need a grammar that starts from S and has no unit rules")
@@ -184,10 +185,8 @@ def outside_terms(
                 if item in parts:
                     siblings = [inside.get(part, 0) for part in parts if part != item]
                     names = [symbol if part == item else _name(part) for part in parts]
-                    yield (
-                        f"{_name(above)} → {' '.join(names)}",
-                        [outside.get(above, 0), p, *siblings],
-                    )
+                    factors = [outside.get(above, 0), p, *siblings]
+                    yield f"{_name(above)} → {' '.join(names)}", factors
 
 
 def _placings(children: tuple[str, ...], i: int, j: int) -> list[list[Item]]:

@@ -1,6 +1,7 @@
 """One tree, binarised with as much context as two sliders ask for."""
 
 from collections.abc import Iterable
+from functools import cache
 
 import ipywidgets
 from nltk import Tree
@@ -29,7 +30,7 @@ class MarkovWidget(Panel):
 
     def __init__(self, tree: Tree | str = EXAMPLE, treebank: Iterable[Tree] = ()) -> None:
         self.treebank = list(each_tree(treebank))
-        self.sizes: dict[tuple[int, int | None], str] = {}
+        self.size = cache(self._size)
         self.text = tree_box(as_text(tree), "Tree")
         self.vertical = ipywidgets.IntSlider(1, min=1, max=3, description="Vertical")
         self.horizontal = ipywidgets.SelectionSlider(
@@ -47,12 +48,10 @@ class MarkovWidget(Panel):
         status = self.size(*orders) if self.treebank else ""
         return View(status, self.tree(binarise(trees[0], *orders)))
 
-    def size(self, vertical: int, horizontal: int | None) -> str:
-        if (vertical, horizontal) not in self.sizes:
-            trees = (binarise(tree, vertical, horizontal) for tree in self.treebank)
-            grammar = estimate_grammar(trees, smooth=False)
-            self.sizes[vertical, horizontal] = (
-                f"The treebank gives {len(grammar.symbols):,} symbols and {len(grammar.rules):,} "
-                f"rules, of which {list(grammar.counts.values()).count(1):,} were seen only once."
-            )
-        return self.sizes[vertical, horizontal]
+    def _size(self, vertical: int, horizontal: int | None) -> str:
+        trees = (binarise(tree, vertical, horizontal) for tree in self.treebank)
+        grammar = estimate_grammar(trees, smooth=False)
+        return (
+            f"The treebank gives {len(grammar.symbols):,} symbols and {len(grammar.rules):,} "
+            f"rules, of which {list(grammar.counts.values()).count(1):,} were seen only once."
+        )

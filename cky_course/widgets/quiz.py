@@ -62,7 +62,7 @@ class ChartQuiz(SentencePanel):
         first = next((span for span in waiting if i <= span[0] and span[1] <= j), None)
         if first is None:
             self._said = [f"Cell ({i}, {j}): {_rules(self._chart, i, j)}"]
-        elif any(i <= a and b <= j and (a, b) != (i, j) for a, b in waiting):
+        elif first != (i, j):  # a span always waits behind those inside it
             self._said = [f"Cell ({i}, {j}) is built from narrower cells. Fill {first} first."]
         else:
             self._spans.remove((i, j))

@@ -33,13 +33,19 @@ class SentencePanel(Panel):
         return chart
 
     def _fill(self, sentence: str) -> Chart:
-        words, lexicon = words_for(self.parser.grammar, sentence), self.parser.grammar.lexicon
-        if not 0 < len(words) <= self.max_words:
-            raise InputError(f"type a sentence of 1 to {self.max_words} words, and press Enter")
-        if not all(lexicon.tags_for(word, i) for i, word in enumerate(words)):
-            known = ", ".join(lexicon.words[:20])
-            raise InputError(f"{self.parser.why_no_parse(words)}. Words to try: {known}")
-        return self.parser.chart(words)
+        return self.parser.chart(known_words(self.parser.grammar, sentence, self.max_words))
+
+
+def known_words(grammar: Grammar, sentence: str, most: int) -> list[str]:
+    """As `words_for`, but it refuses too many words, none, or one that can have no tag."""
+    words = words_for(grammar, sentence)
+    if not 0 < len(words) <= most:
+        raise InputError(f"type a sentence of 1 to {most} words, and press Enter")
+    for position, word in enumerate(words):
+        if not grammar.lexicon.tags_for(word, position):
+            known = ", ".join(grammar.lexicon.words[:20])
+            raise InputError(f"{word!r} is not in the lexicon. Words to try: {known}")
+    return words
 
 
 def words_for(grammar: Grammar, sentence: Sentence) -> list[str]:

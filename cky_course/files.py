@@ -92,6 +92,13 @@ def files_in(paths: Iterable[PathLike], suffixes: tuple[str, ...]) -> Iterator[P
         yield from found
 
 
+def read_texts(
+    paths: Iterable[PathLike], suffixes: tuple[str, ...], encoding: str
+) -> Iterator[tuple[str, str]]:
+    """The text of each of `files_in` those paths, with its name for messages."""
+    return ((read_text(file, encoding), display_name(file)) for file in files_in(paths, suffixes))
+
+
 def scan_json(text: str, source: str) -> Any:
     try:
         return json.loads(text)

@@ -1,6 +1,5 @@
 """The `compare` command, for two parsers' trees or for two reports on them."""
 
-import re
 from typing import Any
 
 from cky_course.cli.arguments import (
@@ -11,11 +10,9 @@ from cky_course.cli.arguments import (
     at_least,
     command,
 )
-from cky_course.files import TREE_SUFFIXES, InputError, display_name, files_in, read_text
-
-TREES, CONLL = "phrase-structure trees", "CoNLL"
-# How a line of each kind of file begins. A tree may follow its score, and a word may be a bracket.
-_FIRST_LINE = re.compile(r"(?m)^[ \t]*(?:(?P<word>\d[-\d]*[ \t]+(?:[^(\s]|\(\s))|(?:\S+\t)?\()")
+from cky_course.cli.trees import CONLL, EITHER_KIND, TREES, kind_of
+from cky_course.files import InputError, display_name, read_texts
+from cky_course.formats.dependencies.conll import scan_conll
 
 
 def declare(commands: Commands) -> None:
@@ -61,13 +58,13 @@ def _compare_parses(options: Options) -> object:
     from cky_course.cli.dep_report import check_comparable
     from cky_course.evaluation.attachment import CONLL_X
     from cky_course.evaluation.conventions import conventions_for
-    from cky_course.formats.dependencies.conll import scan_conll
     from cky_course.formats.trees.read import scan_trees
 
     gold, *parses = options.files
-    texts = [_texts(gold, options.encoding)]
+    texts = [[*read_texts([gold], EITHER_KIND, options.encoding)]]
+    encoding = options.test_encoding or options.encoding
     try:
-        texts += [_texts(path, options.test_encoding or options.encoding) for path in parses]
+        texts += [[*read_texts([path], EITHER_KIND, encoding)] for path in parses]
     except InputError as error:
         raise InputError(str(error).replace("--encoding", "--test-encoding")) from None
     conventions = options.conventions
@@ -86,13 +83,6 @@ def _compare_parses(options: Options) -> object:
     return compare_parsers(wanted, a, b, names, conventions, max_length, options.n, options.seed)
 
 
-def _texts(path: str, encoding: str) -> list[tuple[str, str]]:
-    from cky_course.formats.dependencies.conll import SUFFIXES
-
-    files = files_in([path], TREE_SUFFIXES + SUFFIXES)
-    return [(read_text(file, encoding), display_name(file)) for file in files]
-
-
 def _kind(texts: list[tuple[str, str]]) -> str:
     """What all the files hold. One that shows no kind is left for the reader to explain."""
     from cky_course.classic.compare import ENDINGS, GIVE_PARSES, refuse_totals
@@ -102,10 +92,8 @@ def _kind(texts: list[tuple[str, str]]) -> str:
         refuse_totals(text, name)
         if any(heading in text and ending in text for heading, ending in ENDINGS.items()):
             raise InputError(f"{name} is a report. Give two reports alone. Or, {GIVE_PARSES}")
-        if "# global.columns" in text:
-            names[CONLL] = name
-        elif first := _FIRST_LINE.search(text):
-            names[CONLL if first["word"] else TREES] = name
+        if kind := kind_of(text):
+            names[kind] = name
     if len(names) > 1:
         raise InputError(
             f"{names[TREES]} holds {TREES}, but {names[CONLL]} holds {CONLL}. "

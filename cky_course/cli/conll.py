@@ -4,7 +4,7 @@ import argparse
 import re
 import shlex
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 
 from cky_course.classic import ToolError
@@ -19,7 +19,7 @@ from cky_course.cli.arguments import (
     subcommands,
 )
 from cky_course.cli.trees import add_treebank, input_trees
-from cky_course.files import STDIN, InputError, display_name, files_in, read_text, write_text
+from cky_course.files import STDIN, InputError, display_name, read_text, read_texts, write_text
 from cky_course.formats.dependencies.conll import SUFFIXES, conll_text, read_conll, scan_blocks
 
 
@@ -102,11 +102,6 @@ def _like_original(run: Callable[[Options], None]) -> Callable[[Options], int]:
     return guarded
 
 
-def _texts(options: Options) -> Iterator[tuple[str, str]]:
-    for path in files_in(options.inputs, SUFFIXES):
-        yield read_text(path, options.encoding), display_name(path)
-
-
 def _print(lines: Iterable[str], encoding: str = "utf-8") -> None:
     """Bad input prints nothing, except where the original leaves the lines that it got to."""
     done: list[str] = []
@@ -169,7 +164,7 @@ def validate(options: Options) -> int:
         options.type, options.input_separator, options.root_deprel, options.punctuation
     )
     status = 0
-    for text, source in _texts(options):
+    for text, source in read_texts(options.inputs, SUFFIXES, options.encoding):
         for problem in check.problems(text, source):
             fatal = check.fails(problem) or problem.kind in options.discard_problems
             status |= fatal
@@ -184,8 +179,7 @@ def tabs2blanks(options: Options) -> None:
     """Align the columns with blanks."""
     from cky_course.classic.spacing import tabs_to_blanks
 
-    how = options.blank_replace, options.max_width
-    _print((x for text, _ in _texts(options) for x in tabs_to_blanks(text, *how)), options.encoding)
+    _rewrite(options, lambda text: tabs_to_blanks(text, options.blank_replace, options.max_width))
 
 
 @_like_original
@@ -193,8 +187,12 @@ def blanks2tabs(options: Options) -> None:
     """Separate the columns with tabs."""
     from cky_course.classic.spacing import blanks_to_tabs
 
-    tab = options.tab_replace
-    _print((x for text, _ in _texts(options) for x in blanks_to_tabs(text, tab)), options.encoding)
+    _rewrite(options, lambda text: blanks_to_tabs(text, options.tab_replace))
+
+
+def _rewrite(options: Options, convert: Callable[[str], Iterable[str]]) -> None:
+    texts = read_texts(options.inputs, SUFFIXES, options.encoding)
+    _print((line for text, _ in texts for line in convert(text)), options.encoding)
 
 
 @_like_original

@@ -1,6 +1,7 @@
 """Commands for dependency parsing: `dep train`, `dep parse`, `dep score` and `dep oracle`."""
 
 import sys
+from collections.abc import Iterable
 from itertools import count, islice
 from pathlib import Path
 from typing import Any
@@ -17,9 +18,9 @@ from cky_course.cli.arguments import (
     subcommands,
 )
 from cky_course.cli.plain_text import add_tokenising, is_running_text
-from cky_course.files import STDIN, InputError, check_folder_of, display_name, files_in, read_text
+from cky_course.files import STDIN, InputError, check_folder_of, read_text, read_texts
+from cky_course.formats.dependencies.conll import SUFFIXES, conll_text, read_conll
 from cky_course.progress import progress
-from cky_course.quick_start import import_nltk_quickly
 
 BATCH = 2000  # sentences held as trees, which take many times the memory of their text
 
@@ -35,10 +36,11 @@ def declare(commands: Commands) -> None:
     kinds.add_argument("--neural", action="store_true", help="in place of the arc-eager parser")
     parser.add_argument("--encoder", metavar="NAME", help=f"for --neural: {ABOUT_ENCODER}")
     parser.add_argument("--fine-tune", action="store_const", const=True, help=ABOUT_FINE_TUNING)
-    parser.add_argument("--epochs", type=at_least(1), metavar="N", help="default: 8")
+    about = "default: 8, or 2 with --fine-tune"
+    parser.add_argument("--epochs", type=at_least(1), metavar="N", help=about)
     parser.add_argument("--seed", type=at_least(0), default=0, metavar="N")
 
-    parser = command(group, "parse", parse)
+    parser = command(group, "parse", parse, needs_trees=True)
     parser.add_argument("model", nargs="?", metavar="MODEL", help="left out with --english")
     add_inputs(parser, "FILE")
     parser.add_argument("--retag", action="store_true", help="use only the words of the input")
@@ -70,8 +72,6 @@ def train(options: Options) -> None:
     """Train a tagger and a parser on CoNLL files."""
     from zipfile import is_zipfile
 
-    from cky_course.formats.dependencies.conll import read_conll
-
     if (options.encoder or options.fine_tune) and not options.neural:
         raise InputError("--encoder and --fine-tune go with --neural")
     model = Path(options.model)
@@ -93,17 +93,15 @@ def train(options: Options) -> None:
 def parse(options: Options) -> None:
     """Parse CoNLL, or a sentence of tokens on each line, and print CoNLL."""
     from cky_course.cli.dep_inputs import PlainSentence, scan_sentences, with_text
-    from cky_course.formats.dependencies.conll import conll_text
 
+    if options.english and options.model:  # the first file was taken for a model
+        others = [] if options.inputs == [STDIN] else options.inputs
+        options.inputs = [options.model, *others]
+    texts: Iterable[tuple[str, str]]
+    texts = read_texts(options.inputs, (*SUFFIXES, ".txt"), options.encoding)
     if options.english:
-        if options.model:  # the first file was taken for a model
-            others = [] if options.inputs == [STDIN] else options.inputs
-            options.inputs = [options.model, *others]
-        texts = _texts(options, ".txt")  # first, so that a missing file does not wait for training
-        parser = _english_parser(options)
-    else:
-        parser = _parser(options)
-        texts = _texts(options, ".txt")
+        texts = list(texts)  # now, so that a missing file does not wait for training
+    parser = _parser(options)
     how = options.tokenise, is_running_text(options)
     found = (x for text in texts for x in scan_sentences(*text, *how))
     sentences, parsed = iter(progress(found, "Parsing", "sentence")), []
@@ -117,16 +115,13 @@ def parse(options: Options) -> None:
     sys.stdout.writelines(parsed)  # only now, so that bad input leaves no half of an output
 
 
-def _english_parser(options: Options) -> Any:
-    if options.decoder or options.encoder:
-        raise InputError("--english takes no --decoder or --encoder")
-    import_nltk_quickly()
-    return cky_course.english_dependency_parser()
-
-
 def _parser(options: Options) -> Any:
     from cky_course.neural.parsers import ARCS, read
 
+    if options.english:
+        if options.decoder or options.encoder:
+            raise InputError("--english takes no --decoder or --encoder")
+        return cky_course.english_dependency_parser()
     if not options.model:
         raise InputError("name a MODEL, or give --english")
     if not ARCS.holds(options.model):
@@ -143,7 +138,6 @@ def score(options: Options) -> None:
     """Print attachment scores for files or folders of CoNLL, whatever their tags."""
     from cky_course.cli.dep_report import check_comparable, summary
     from cky_course.evaluation.attachment import attachment_scores
-    from cky_course.formats.dependencies.conll import read_conll
 
     gold = read_conll(options.gold, encoding=options.encoding)
     try:
@@ -164,13 +158,7 @@ def oracle(options: Options) -> None:
     rules = None
     if options.rules:
         rules = scan_rule_set(read_text(options.rules, options.encoding), options.rules)
-    gold = [x for text, name in _texts(options) for x in scan_gold(text, name, options.labelled)]
+    texts = read_texts(options.inputs, SUFFIXES, options.encoding)
+    gold = [x for text, name in texts for x in scan_gold(text, name, options.labelled)]
     replays = [replay(*sentence, rules) for sentence in progress(gold, "Replaying", "sentence")]
     print(*oracle_report(replays, options.all), sep="\n")
-
-
-def _texts(options: Options, *other_suffixes: str) -> list[tuple[str, str]]:
-    from cky_course.formats.dependencies.conll import SUFFIXES
-
-    paths = files_in(options.inputs, SUFFIXES + other_suffixes)
-    return [(read_text(path, options.encoding), display_name(path)) for path in paths]

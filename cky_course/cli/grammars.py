@@ -105,7 +105,8 @@ def add_recipe(parser: argparse.ArgumentParser) -> None:
     add("--jobs", type=at_least(1), metavar="J", help="cores to train on (default: 1)")
     group = parser.add_argument_group("neural parser", argument_default=argparse.SUPPRESS)
     group.add_argument("--encoder", metavar="NAME", help=ABOUT_ENCODER)
-    group.add_argument("--epochs", type=at_least(1), metavar="N", help="default: 10")
+    about = "default: 10, or 5 with --fine-tune; for dependencies, as in `dep train`"
+    group.add_argument("--epochs", type=at_least(1), metavar="N", help=about)
     group.add_argument("--fine-tune", action="store_true", help=ABOUT_FINE_TUNING)
 
 

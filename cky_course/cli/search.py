@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from cky_course.cli.arguments import Commands, Options, command
-from cky_course.cli.trees import add_treebank
-from cky_course.files import TREE_SUFFIXES, display_name, files_in, read_text
-
-CONLL = re.compile(r"(?:\s*+#.*+)*+\s*+\d[-\d]*\s")  # comments, and then a word's ID
+from cky_course.cli.trees import CONLL, EITHER_KIND, add_treebank, kind_of
+from cky_course.files import read_texts
+from cky_course.formats.dependencies.conll import SUFFIXES, scan_conll
 
 
 def declare(commands: Commands) -> None:
@@ -36,13 +35,11 @@ def search(options: Options) -> None:
 
 def _sentences(options: Options) -> Iterator[tuple[str, Any]]:
     """Each tree, after its file's name and its number there."""
-    from cky_course.formats.dependencies.conll import SUFFIXES, scan_conll
     from cky_course.formats.trees.read import scan_trees
 
-    for path in files_in(options.inputs, TREE_SUFFIXES + SUFFIXES):
-        text, name = read_text(path, options.encoding), display_name(path)
+    for text, name in read_texts(options.inputs, EITHER_KIND, options.encoding):
         trees: Iterator[Any]
-        if name.lower().endswith(SUFFIXES) or CONLL.match(text):
+        if name.lower().endswith(SUFFIXES) or kind_of(text) == CONLL:
             trees = scan_conll(text, name, skip_bad=options.skip_bad)
         else:
             trees = scan_trees(text, name, options.untagged, options.skip_bad)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
@@ -16,10 +17,18 @@ from cky_course.cli.arguments import (
     add_untagged,
     command,
 )
+from cky_course.files import TREE_SUFFIXES
+from cky_course.formats.dependencies.conll import SUFFIXES
+from cky_course.formats.dependencies.conllu_plus import declared_columns
 from cky_course.trees.tree import words_of
 
 if TYPE_CHECKING:
     from nltk import Tree
+
+TREES, CONLL = "phrase-structure trees", "CoNLL"
+EITHER_KIND = TREE_SUFFIXES + SUFFIXES
+# How a line of each kind of file begins: with a word's ID, or with a tree, perhaps after its score.
+_FIRST_LINE = re.compile(r"(?m)^[ \t]*(?:(?P<word>\d[-\d]*[ \t])|(?:\S+\t)?\()")
 
 
 def declare(commands: Commands) -> None:
@@ -47,6 +56,14 @@ def input_trees(options: Options) -> Iterator[Tree]:
     from cky_course.formats.trees.read import stream_trees
 
     return stream_trees(options.inputs, options.encoding, options.untagged, options.skip_bad)
+
+
+def kind_of(text: str) -> str | None:
+    """TREES or CONLL, for the commands that take either. None if the text looks like neither."""
+    if declared_columns(text):
+        return CONLL
+    first = _FIRST_LINE.search(text)
+    return (CONLL if first["word"] else TREES) if first else None
 
 
 def written_root(tree: Tree) -> str:

@@ -244,6 +244,11 @@ def test_the_command_reads_trees_and_conll(run, files):
         assert rows[4][:5] == ["PP", "attachment", "8", "0", "-8"]
 
 
+def test_conll_may_start_with_a_word_in_brackets(run, files):
+    (files / "item").write_text(cky.conll_text([arcs("(a)/0/root")]))
+    assert "LAS" in run("compare", "item", "item", "item").out
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

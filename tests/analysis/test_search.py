@@ -222,6 +222,8 @@ def test_the_command_numbers_the_sentences_of_each_file(run, tmp_path):
 
 def test_the_command_knows_conll_by_its_look(run):
     assert run("search", "aux", stdin=f"# text\n{CONLL}").out == "standard input:2: [were]\n"
+    plus = "# global.columns = FORM UPOS HEAD DEPREL\ndogs NOUN 2 nsubj\nbark VERB 0 root\n"
+    assert run("search", "VERB", stdin=plus).out == "standard input:1: dogs [bark]\n"
 
 
 def test_a_pattern_may_start_with_a_hyphen(run):

@@ -1,6 +1,8 @@
 import json
 import re
 import shlex
+import subprocess
+import sys
 
 import pytest
 from udtools import Validator
@@ -21,6 +23,13 @@ CONLLU = (
 def model(run, tmp_path):
     assert run("dep", "train", tmp_path / "my model", SAMPLE / "test.conllu").status == 0
     return tmp_path / "my model"
+
+
+def test_parsing_does_not_wait_for_the_libraries_that_nltk_can_use(model):
+    code = "import sys, cky_course.cli as c; c.run(sys.argv[1:]); print(*sys.modules)"
+    command = [sys.executable, "-c", code, "dep", "parse", "--tokenise", model]
+    out = subprocess.check_output(command, input="Dogs bark.", text=True).split()
+    assert "bark" in out and not {"sklearn", "scipy.stats"} & {*out}
 
 
 def test_conll_keeps_its_extra_lines_and_loses_its_old_analysis(run, model):

@@ -112,6 +112,18 @@ def test_an_option_that_would_be_ignored_is_refused(run, arguments, message):
     assert message in run(*arguments, stdin="(S (N a))").err
 
 
+@pytest.mark.parametrize(
+    ("command", "frozen", "tuned"),
+    [
+        ("train", parsers.SPAN_EPOCHS, parsers.SPAN_TUNING_EPOCHS),
+        ("dep train", parsers.ARC_EPOCHS, parsers.ARC_TUNING_EPOCHS),
+    ],
+)
+def test_the_help_gives_the_default_epochs(run, command, frozen, tuned):
+    about = " ".join(run(*command.split(), "--help").out.split())
+    assert f"--epochs N default: {frozen}, or {tuned} with --fine-" in about
+
+
 def test_scoring_draws_one_progress_bar(tiny, toy, monkeypatch):
     # A bar inside another moves the cursor with a terminal escape, which a notebook would print.
     parser, bars = cky.train_neural_parser(toy[:5], tiny), []

@@ -10,16 +10,7 @@ from functools import lru_cache
 from typing import IO, Any, NamedTuple
 
 from cky_course.dependency.tree import MISSING, DependencyTree
-from cky_course.files import (
-    InputError,
-    PathLike,
-    decode,
-    display_name,
-    fields,
-    files_in,
-    lines_of,
-    read_text,
-)
+from cky_course.files import InputError, PathLike, decode, fields, lines_of, read_texts
 from cky_course.formats.dependencies.adapters import as_dependency_trees
 from cky_course.formats.dependencies.conllu_plus import with_standard_columns
 from cky_course.formats.tokenise import Sentence
@@ -129,19 +120,17 @@ def read_conll(
     return [tree for text, name in texts for tree in scan_conll(text, name, heads)]
 
 
-def _texts(source: PathLike | IO[Any], encoding: str) -> Iterator[tuple[str, str]]:
+def _texts(source: PathLike | IO[Any], encoding: str) -> Iterable[tuple[str, str]]:
     """Each text, with its name. A string is a path unless it is empty or has a tab or a newline."""
     if hasattr(source, "read"):
         content, name = source.read(), str(getattr(source, "name", "the text"))
     elif isinstance(source, str) and re.search(r"[\t\n]|^$", source):
         content, name = source, "the text"
     else:
-        for path in files_in([source], SUFFIXES):
-            yield read_text(path, encoding), display_name(path)
-        return
+        return read_texts([source], SUFFIXES, encoding)
     if isinstance(content, str):
         content, encoding = content.encode(errors="surrogatepass"), "utf-8"
-    yield decode(content, name, encoding), name
+    return [(decode(content, name, encoding), name)]
 
 
 def scan_conll(

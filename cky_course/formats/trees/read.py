@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from nltk import Tree
 
-from cky_course.files import TREE_SUFFIXES, InputError, PathLike, display_name, files_in, read_text
+from cky_course.files import TREE_SUFFIXES, InputError, PathLike, read_texts
 from cky_course.formats.trees.adapters import BLLIP_ROOT, rooted
 from cky_course.formats.trees.roots import without_own_root
 from cky_course.quick_start import collector_paused
@@ -68,21 +68,14 @@ def trees_from_string(text: str, untagged: bool = False) -> list[Tree]:
 
 
 def stream_trees(
-    paths: Iterable[PathLike],
-    encoding: str,
-    untagged: bool | None = None,
-    skip_bad: bool | None = None,
+    paths: Iterable[PathLike], encoding: str, untagged: bool, skip_bad: bool | None = None
 ) -> Iterator[Tree]:
-    for path in files_in(paths, TREE_SUFFIXES):
-        text = read_text(path, encoding)
-        yield from scan_trees(text, display_name(path), untagged, skip_bad)
+    for text, name in read_texts(paths, TREE_SUFFIXES, encoding):
+        yield from scan_trees(text, name, untagged, skip_bad)
 
 
 def scan_trees(
-    text: str,
-    source: str,
-    untagged: bool | None = None,
-    skip_bad: bool | None = None,
+    text: str, source: str, untagged: bool | None = None, skip_bad: bool | None = None
 ) -> Iterator[Tree]:
     """Each tree in the text. Errors suggest an option that is False, but not one that is None."""
     lines = without_scores(text).replace("($( ", "($-LRB- ").split("\n")  # a German tag

@@ -20,6 +20,10 @@ UNCLEAR = (
     "the file's name does not show which number, if any, is the Canvas id. Save Canvas's "
     "gradebook export beside the download, and grade again"
 )
+ALONE = (
+    "only one student's files are named as by Canvas, which may be by chance. Save Canvas's "
+    "gradebook export beside the download, and grade again"
+)
 UNLISTED = (
     "Canvas's gradebook export has nobody with this name and id. Export it afresh, or list a team "
     "in teams.csv"
@@ -70,8 +74,9 @@ class CanvasNames:
             ), UNLISTED
         if not found or not self._is_unique(found[0]):
             return None, UNCLEAR
-        is_clear = len(found) == 1 and len(self.people[found[0].user]) < 2
-        return found[0], "" if is_clear else UNCLEAR
+        if len(found) > 1 or len(self.people[found[0].user]) > 1:
+            return found[0], UNCLEAR
+        return found[0], "" if len(self.people) > 1 else ALONE
 
     def _is_unique(self, reading: Reading) -> bool:
         return not reading.file or len(self.files[reading.file]) < 2

@@ -40,12 +40,26 @@ def canvas(heading="cky"):
         (["hw_2_01_kim.ipynb", "hw_2_02_sam.ipynb"], {}),
         (["kim_2_2025_hw.ipynb", "sam_2_2026_hw.ipynb"], {}),
         (QUIZ, {"1101": "8", "1102": "7"}),
-        (["doejane_1101_9001_02_pcfg_exercise.ipynb"], {"1101": "8"}),
+        (HW[:1], {}),
+        (["doejane_1101_9001_02_pcfg_exercise.ipynb", QUIZ[1]], {"1101": "8", "1102": "7"}),
     ],
 )
 def test_only_a_name_that_canvas_could_have_written_has_an_id(course, names, exported):
     assert len(course.grade(source=download(*names))) == len(names)
     assert canvas() == exported
+
+
+def test_a_lone_name_waits_for_the_gradebook(course):
+    assert "may be by chance" in course.command(source=download(JANE)).err and canvas() == {}
+    Path("Grades.csv").write_text(GRADEBOOK, "utf-8")
+    course.grade(source=download(JANE))
+    assert canvas("HW 2: CKY (71)") == {"1101": "80"}
+
+
+def test_a_late_file_is_not_alone_among_those_that_were_kept(course):
+    course.grade(source=download(JANE))
+    course.grade(source=download(QUIZ[1]))
+    assert canvas() == {"1101": "8", "1102": "8"}
 
 
 def test_two_downloads_do_not_merge_two_people(course):
@@ -138,10 +152,11 @@ def test_a_worksheet_in_another_language_is_called_that(course):
     ],
 )
 def test_a_score_is_rounded_once(course, code, why, penalty, score):
+    Path("Grades.csv").write_text(GRADEBOOK.replace("100.00", "10"), "utf-8")
     course.grade(source=zipped({JANE: notebook(code)}))
     mark("doejane (1101)", "why", points=why)
     mark("doejane (1101)", "penalty", points=penalty)
     assert course.grade(source="in.zip")["doejane (1101)"] == (score, "graded")
     [file], [page] = Path("out/canvas").iterdir(), Path("out/feedback").iterdir()
-    assert table(f"canvas/{file.name}")[1]["cky"] == score
+    assert table(f"canvas/{file.name}")[1]["HW 2: CKY (71)"] == score
     assert f"{score} of 10" in page.read_text("utf-8")

@@ -67,6 +67,10 @@ class Grade:
     gradebook: Gradebook = field(default_factory=Gradebook, repr=False)  # Canvas's, if we have it
 
     @property
+    def author(self) -> str:
+        return self.team or self.student.name
+
+    @property
     def score(self) -> float | None:
         full = self.score_before_penalty
         return None if full is None else rounded(full * (1 - self.penalty / 100))

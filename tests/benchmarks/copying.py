@@ -37,11 +37,11 @@ COPIES = {
 def honest(styles, classmates):
     """Each unit's independent answers are one class."""
     wrongly = [
-        (unit, match.student.name, group.question, match.source, round(match.similarity, 2))
+        (unit, match.author, group.question, match.source, round(match.similarity, 2))
         for unit, own in INDEPENDENT.items()
         for group in groups(unit, {style: own[style] for style in own if style in classmates})
         for match in group.matches
-        if match.student.name in styles
+        if match.author in styles
     ]
     count = len({match[:2] for match in wrongly})
     print(f"  independent, named: {count} of {len(written_in(styles))}", *wrongly, sep="\n    ")

@@ -10,14 +10,13 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader
 
 from cky_course.display.layout import prose
-from cky_course.files import InputError, write_text
-from cky_course.grading.cells import Cell, cells_in
+from cky_course.files import write_text
+from cky_course.grading.cells import Cell
 from cky_course.lab import MARKING
 from cky_grader.classroom.grades import PENALTY, QUALITY, TOTAL, Grade
 from cky_grader.classroom.marking import marks_csv
 from cky_grader.classroom.reports.rendering import answer_html, markdown_html
 from cky_grader.classroom.runs import FORMAT
-from cky_grader.classroom.submissions.files import File
 from cky_grader.classroom.submissions.roster import Roster
 from cky_grader.classroom.text import digest, number
 from cky_grader.notebook.additions import origins
@@ -68,7 +67,7 @@ def reports(
         if assignment not in solutions:
             continue
         file = f"marking/{digest(student.name, assignment)}.json"
-        cells = _cells(roster.notebook(student, grade.run))
+        cells = roster.cells(student, grade.run)
         yield (
             file,
             json.dumps({"format": FORMAT, "work": _work(grade, cells, solutions[assignment])}),
@@ -87,13 +86,6 @@ def reports(
         if (name, question["id"]) in rows
     ]
     yield INDEX, json.dumps({"format": FORMAT, "questions": questions})
-
-
-def _cells(notebook: File | None) -> list[Cell]:
-    try:
-        return cells_in(notebook.read()) if notebook else []
-    except InputError:  # its grade says so
-        return []
 
 
 def _questions(assignment: str, solution: Solution) -> Iterator[dict[str, Any]]:

@@ -1,11 +1,9 @@
 """The reports of similar answers. They are for the instructor to judge, and change no mark."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from cky_course.files import InputError
-from cky_course.grading.cells import cells_in
 from cky_grader.classroom.grades import Grade
 from cky_grader.classroom.reports.highlights import Piece, highlighted
 from cky_grader.classroom.reports.pages import render
@@ -32,30 +30,21 @@ def copying_reports(
 ) -> dict[str, str]:
     """The text of `similar.csv` and `similar.html`, by name."""
     rows, sections = [COLUMNS], []
-    for number, (assignment, group) in enumerate(_groups(grades, solutions, roster), 1):
-        for match in group.matches:
-            about = [group.question, match.student.name, match.source, f"{match.similarity:.2f}"]
-            rows.append([str(number), assignment, *about])
-        sections.append(_section(group, solutions[assignment]))
+    for assignment, solution in solutions.items():
+        works, members = {}, defaultdict(list)
+        for grade in (grade for grade in grades if grade.assignment == assignment):
+            cells = roster.cells(grade.submitter or grade.student, grade.run)
+            works[grade.author] = Work(cells, grade.run.result.written)
+            members[grade.author].append(grade.student.name)
+        for group in similar_groups(works, solution):
+            sections.append(_section(group, solution))
+            rows += [
+                [str(len(sections)), assignment, group.question, name, source, f"{similarity:.2f}"]
+                for author, _, source, _, similarity in group.matches
+                for name in members[author]
+            ]
     html = render("similar.html", title="Similar answers", sections=sections)
     return {"similar.csv": csv_text(rows), "similar.html": html}
-
-
-def _groups(
-    grades: list[Grade], solutions: Mapping[str, Solution], roster: Roster
-) -> Iterator[tuple[str, Group]]:
-    teams = {grade.student: grade.team or grade.student for grade in grades}
-    for name, solution in solutions.items():
-        works = {g.student: _work(g, roster) for g in grades if g.run.result.assignment == name}
-        yield from ((name, group) for group in similar_groups(works, solution, teams.get))
-
-
-def _work(grade: Grade, roster: Roster) -> Work:
-    cells = []
-    if notebook := roster.notebook(grade.submitter or grade.student, grade.run):
-        with suppress(InputError):  # its grade says so
-            cells = cells_in(notebook.read())
-    return Work(cells, grade.run.result.written)
 
 
 def _section(group: Group, solution: Solution) -> Section:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import NamedTuple
 
@@ -19,7 +19,6 @@ from cky_grader.classroom.reports.fingerprints import (
     prose,
     with_helpers,
 )
-from cky_grader.classroom.submissions.students import Student
 from cky_grader.notebook.additions import SOLUTION
 from cky_grader.notebook.solution import Solution
 from cky_grader.results import WrittenAnswer
@@ -56,7 +55,7 @@ class Work(NamedTuple):
 
 
 class Match(NamedTuple):
-    student: Student
+    author: str  # a student, or a team
     answer: Passage
     source: str  # the closest classmate's name, or where the original is published
     original: Passage
@@ -71,10 +70,8 @@ class Group(NamedTuple):
     matches: list[Match]
 
 
-Team = Callable[[Student], Hashable]  # the same for two students only if they worked together
-
-
-def similar_groups(works: Mapping[Student, Work], solution: Solution, team: Team) -> list[Group]:
+def similar_groups(works: Mapping[str, Work], solution: Solution) -> list[Group]:
+    """`works` has each author's."""
     if not works:
         return []
     sources = _blanked(solution)
@@ -82,7 +79,7 @@ def similar_groups(works: Mapping[Student, Work], solution: Solution, team: Team
     common = joined([*(definition.passage for definition in given), *map(comments, sources)])
     models = [WrittenAnswer(name, 0, model) for name, (_, model, _) in solution.written.items()]
     published = _answers(Work(solution.cells, models), solution, given, common)
-    answers = {student: _answers(work, solution, given, common) for student, work in works.items()}
+    answers = {author: _answers(work, solution, given, common) for author, work in works.items()}
     readable = package_code() if any(work.cells for work in works.values()) else {}
     package = {
         name: {CODE: _without(common, passage)}
@@ -91,11 +88,11 @@ def similar_groups(works: Mapping[Student, Work], solution: Solution, team: Team
     }
     groups: list[Group] = []
     for question, model in published.items():
-        own = {student: answers[student][question] for student in works}
-        found = _groups(question, own, {PUBLISHED: model} | package, team)
+        own = {author: answers[author][question] for author in works}
+        found = _groups(question, own, {PUBLISHED: model} | package)
         if question == ALL_ANSWERS:  # only for those whom no part names
             told = _named(groups)
-            new = ((g.source, [m for m in g.matches if m.student not in told]) for g in found)
+            new = ((g.source, [m for m in g.matches if m.author not in told]) for g in found)
             groups += [Group(ALL_ANSWERS, source, matches) for source, matches in new if matches]
         else:
             told = _named(group for group in groups if group.question == ALL_CODE)
@@ -103,8 +100,8 @@ def similar_groups(works: Mapping[Student, Work], solution: Solution, team: Team
     return groups
 
 
-def _named(groups: Iterable[Group]) -> set[Student]:
-    return {match.student for group in groups for match in group.matches}
+def _named(groups: Iterable[Group]) -> set[str]:
+    return {match.author for group in groups for match in group.matches}
 
 
 def _blanked(solution: Solution) -> list[str]:
@@ -138,27 +135,22 @@ def _without(given: Passage, passage: Passage) -> Passage:
 
 
 def _groups(
-    question: str, answers: Mapping[Student, Answer], published: Mapping[str, Answer], team: Team
+    question: str, answers: Mapping[str, Answer], published: Mapping[str, Answer]
 ) -> list[Group]:
-    """Each student's closest match. A published one comes first, as it explains the others."""
+    """Each author's closest match. A published one comes first, as it explains the others."""
     from scipy.sparse.csgraph import connected_components  # slow to import
 
-    students, count = list(answers), len(answers)
-    names = [*(student.name for student in students), *published]
+    names, count = [*answers, *published], len(answers)
     everyone = [*answers.values(), *published.values()]
     similarity = _similarities(list(answers.values()), list(published.values()))
-    teams = defaultdict(list)
-    for row, student in enumerate(students):
-        teams[team(student)].append(row)
-    for rows in teams.values():
-        similarity[np.ix_(rows, rows)] = 0
+    np.fill_diagonal(similarity, 0)
     similarity[similarity[:, count:].any(axis=1), :count] = 0
     _, components = connected_components(similarity[:, :count], directed=False)
     groups: dict[tuple[str, int], list[Match]] = defaultdict(list)
     for row, closest in enumerate(similarity.argmax(axis=1)):
         if score := float(similarity[row, closest]):
             answer, original = joined(everyone[row].values()), joined(everyone[closest].values())
-            match = Match(students[row], answer, names[closest], original, score)
+            match = Match(names[row], answer, names[closest], original, score)
             groups[("", components[row]) if closest < count else (match.source, 0)].append(match)
     return [Group(question, source, matches) for (source, _), matches in groups.items()]
 

@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from cky_course.files import InputError, read_json, write_texts
+from cky_course.grading.cells import Cell, read_cells
 from cky_grader.classroom.runs import FORMAT, Run, result_from
 from cky_grader.classroom.submissions.files import File
 from cky_grader.classroom.submissions.students import Student
@@ -37,6 +38,12 @@ class Roster:
         """Our copy of the file, if we have one."""
         name = _place(student, run)
         return File(self.path, name) if (self.path / name).is_file() else None
+
+    def cells(self, student: Student, run: Run) -> list[Cell]:
+        try:
+            return read_cells(self.path / _place(student, run))
+        except InputError:  # its grade says so
+            return []
 
     def notebooks(self) -> list[File]:
         """All our copies, which must still be what the students handed in."""

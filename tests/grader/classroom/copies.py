@@ -44,15 +44,15 @@ def work(unit, code="", prose=""):
     return Work([*cells, Cell("code", code, "", {})], written)
 
 
-def groups(unit, answers, team=lambda student: student):
-    works = {Student(name): work(unit, **answer) for name, answer in answers.items()}
-    return similar_groups(works, SOLUTIONS[unit], team)
+def groups(unit, answers):
+    works = {name: work(unit, **answer) for name, answer in answers.items()}
+    return similar_groups(works, SOLUTIONS[unit])
 
 
-def named(unit, answers, **options):
+def named(unit, answers):
     """Each student who is named, with the source."""
-    found = groups(unit, answers, **options)
-    return {(match.student.name, match.source) for group in found for match in group.matches}
+    found = groups(unit, answers)
+    return {(match.author, match.source) for group in found for match in group.matches}
 
 
 def handed_in(folder, unit, answers, given=()):

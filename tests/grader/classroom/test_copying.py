@@ -12,7 +12,6 @@ from cky_course.grading.feedback import check
 from cky_grader.classroom.reports.copying import MOST_SHOWN, copying_reports
 from cky_grader.classroom.reports.fingerprints import definitions, package_code, with_helpers
 from cky_grader.classroom.reports.similar import PUBLISHED, Work, similar_groups
-from cky_grader.classroom.submissions.students import Student
 from cky_grader.notebook.written import written_answers
 from cky_grader.results import WrittenAnswer
 from tests.checks.notebooks import ROOT
@@ -119,8 +118,7 @@ def test_given_code_and_prompts_do_not_count(unit):
     solution, cells = SOLUTIONS[unit], read_cells(ROOT / "exercises" / f"{unit}.ipynb")
     answers = written_answers(cells, solution)
     quoted = [WrittenAnswer(a.question, 1, solution.written[a.question][0]) for a in answers]
-    works = {Student(name): Work(cells, quoted) for name in "ab"}
-    assert not similar_groups(works, solution, lambda student: student)
+    assert not similar_groups(dict.fromkeys("ab", Work(cells, quoted)), solution)
 
 
 def test_short_answers_do_not_count():
@@ -160,13 +158,13 @@ def test_the_packages_source_is_named():
     assert module in source
 
 
-def test_a_team_is_compared_only_with_others():
-    def team(student):
-        return student.name[0]
-
-    assert not named(TREES, {"a1": OWN, "a2": OWN}, team=team)
-    found = named(TREES, {"a1": OWN, "a2": OWN, "b1": OWN}, team=team)
-    assert found == {("a1", "b1"), ("a2", "b1"), ("b1", "a1")}
+def test_a_team_is_named_once_on_the_page_and_by_its_members_in_the_table(tmp_path):
+    grades, roster = handed_in(tmp_path, TREES, dict.fromkeys("abc", (OWN["code"], "")))
+    grades[0].team = grades[1].team = "Red"
+    reports = copying_reports(grades, SOLUTIONS, roster)
+    assert re.findall("<strong>(.*?)</strong>", reports["similar.html"]) == ["Red, c"]
+    rows = csv.DictReader(reports["similar.csv"].splitlines())
+    assert {row["student"]: row["matches"] for row in rows} == {"a": "c", "b": "c", "c": "Red"}
 
 
 def test_the_reports_know_the_teams(tmp_path):

@@ -77,6 +77,10 @@ def write_exam(
         contents = {"handouts": ["problems", "answers"]}
     *_, private = contents
     texts: dict[PathLike, str] = {folder / private / "seed.txt": f"{seed}\n"}
+    if handout:
+        seed = f"handout {seed}"  # so that an exam's seed never gives away the exam's answers
+    else:
+        texts[folder / "keys" / ".gitignore"] = "*\n"  # the course's repository may be public
     for version in range(1, versions + 1):
         questions = [
             _question(choice, _problem_seed(seed, version, place))

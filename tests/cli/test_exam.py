@@ -28,7 +28,7 @@ def test_papers_hold_neither_the_answers_nor_the_seed(tmp_path):
     names = [
         f"{x}s/{x}-{n}.{end}" for x in ("key", "paper") for n in "12" for end in ("html", "tex")
     ]
-    assert {*files} == {*names, "keys/seed.txt"}
+    assert {*files} == {*names, "keys/seed.txt", "keys/.gitignore"}
     [moves] = re.findall(r"<b>((?:shift|right) .*?)</b>", files["keys/key-1.html"])
     assert moves in files["keys/key-1.tex"]
     for paper in files["papers/paper-1.html"], files["papers/paper-1.tex"]:
@@ -42,6 +42,22 @@ def test_only_the_kept_seed_makes_the_same_papers_again(tmp_path):
     assert first.items() < again.items()
     pages = first["papers/paper-1.html"], other["papers/paper-1.html"], again["papers/paper-2.html"]
     assert len({*map(body, pages)}) == 3
+
+
+def test_a_handout_from_an_exams_seed_has_other_problems(tmp_path):
+    secret = exam(tmp_path / "exam", "oracle")
+    seed = secret["keys/seed.txt"].strip()
+    handout = exam(tmp_path / "handout", "oracle", "--handout", "--seed", seed)
+    statements = secret["papers/paper-1.html"], handout["handouts/handout-1.html"]
+    assert len({body(page).partition("</section>")[0] for page in statements}) == 2
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_git_leaves_the_keys_out(tmp_path):
+    exam(tmp_path / "exam", "oracle")
+    subprocess.run(["git", "init", "--quiet"], cwd=tmp_path, check=True)
+    added = subprocess.check_output(["git", "add", "--dry-run", "."], cwd=tmp_path, text=True)
+    assert "paper-1" in added and "keys" not in added
 
 
 def test_the_parts_add_up_to_the_points_that_were_chosen(tmp_path):

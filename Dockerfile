@@ -1,4 +1,4 @@
-# Grading on macOS or Windows, with no network. docs/sandbox.md has the commands.
+# Grading on macOS or Windows, with no network. docs/grading.md has the commands.
 FROM python:3.15-slim
 RUN apt-get update && apt-get install -y --no-install-recommends libseccomp2
 

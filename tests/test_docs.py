@@ -16,11 +16,13 @@ import course
 from cky_course.cli import build_parser
 from cky_course.files import InputError
 from cky_grader.sandbox.process import check_sandbox
+from tests.refresh_tutorial import TUTORIAL, write_tutorial
 
 CHECKOUT = Path(__file__).parents[1]
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 # Their commands install or serve, as CI and the browser tests do, or they take minutes.
 SET_UP = ("README", "students", "benchmarks")
+CODE = re.compile(r"(?s)(`+)(.+?)\1")  # which ends with as many backticks as it began with
 
 
 def blocks(page, language):
@@ -31,6 +33,17 @@ def blocks(page, language):
 def test_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec("\n".join(blocks(page, "python")), {})
+
+
+def test_the_tutorial_shows_what_its_code_prints_and_draws(tmp_path):
+    write_tutorial(tmp_path)
+    pictures = [f"images/{path.name}" for path in TUTORIAL.parent.glob("images/tutorial-*")]
+    assert pictures
+    for name in TUTORIAL.name, *pictures:
+        fresh, stored = (
+            (folder / name).read_text("utf-8") for folder in (tmp_path, TUTORIAL.parent)
+        )
+        assert fresh == stored, "run python -m tests.refresh_tutorial"
 
 
 def a_fork_with_submissions(fork):
@@ -100,7 +113,7 @@ def commands(parser, words=()):
 def undescribed(parser):
     """Commands that commands.md lacks, and options that no page shows beside their command."""
     code = {
-        page.name: re.findall(r"(?s)(?:```\w*|`)(.+?)`+", page.read_text("utf-8")) for page in PAGES
+        page.name: [span for _, span in CODE.findall(page.read_text("utf-8"))] for page in PAGES
     }
 
     def shows(page, pattern):
@@ -146,6 +159,17 @@ def test_the_site_has_every_lesson_and_no_answers(site):
     lessons = {path.stem for path in (CHECKOUT / "notebooks").glob("*.ipynb")} - {"index"}
     assert {path.stem for path in (site / "notebooks").iterdir()} == lessons
     assert not [*site.rglob("*-exercise*"), *site.rglob("solutions"), *site.rglob("*.ipynb")]
+
+
+def test_the_sites_lessons_are_numbered_and_ask_for_no_key_or_button(site):
+    for page in (site / "notebooks").glob("[0-9]*.html"):
+        html = page.read_text("utf-8")
+        assert (
+            f"<h1>{int(page.name[:2])}. " in html and "widgets are still pictures. To run" in html
+        )
+        assert not re.search(r"Shift\+Enter|press (Enter|<strong>)|Click a (cell|bracket)", html), (
+            page
+        )
 
 
 def test_the_site_loads_nothing_from_the_network(site):

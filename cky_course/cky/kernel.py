@@ -1,4 +1,4 @@
-"""CKY, compiled. docs/reading-cky.md leads here from lesson 4, which has the recurrence
+"""CKY, compiled. docs/architecture.md leads here from lesson 4, which has the recurrence
 
     score[A, i, j] = PLUS over k, B, C of  score[B, i, k] * P(A -> B C) * score[C, k, j]
 

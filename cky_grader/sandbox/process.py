@@ -99,7 +99,7 @@ def check_sandbox() -> None:
 
 def working_sandbox() -> Kind:
     if sys.platform != "linux":
-        raise _no_sandbox("it needs Linux. Grade in a container, as docs/sandbox.md shows")
+        raise _no_sandbox("it needs Linux. Grade in a container, as docs/grading.md shows")
     return _first_that_works(shutil.which("bwrap"))
 
 

@@ -1,5 +1,6 @@
 """Sphinx's settings for the manual. Its source folder is the checkout: see `course.py docs`."""
 
+import json
 import re
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ include_patterns += ["cky_course/corpora/sample/README.md"]
 exclude_patterns = [".*", "docs/_build", "notebooks/index.ipynb"]
 
 nb_execution_mode = "off"
-myst_enable_extensions = ["dollarmath"]
+myst_enable_extensions = ["colon_fence", "dollarmath"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 4
 
@@ -40,6 +41,21 @@ html_math_renderer = "mathml"  # MathJax would need a network
 html_copy_source = html_show_copyright = False
 
 STUB = Path(cky_course.__file__).with_suffix(".pyi").read_text("utf-8")
+STILL_NOTE = """
+
+:::{note}
+This page is a saved copy, and its widgets are still pictures. To run the code and use the controls,
+[open the course in Jupyter](../docs/students.md).
+:::
+"""
+STILL_CAPTION = '<p class="still-caption">A still picture. In Jupyter, this widget is live.</p>'
+# A sentence that asks for a click or a key, which only a running notebook can answer.
+INSTRUCTION = re.compile(
+    r"(?:^|(?<=[.?>])(?!\))|(?<=\.\))) ?"  # from the end of the sentence or tag before
+    r"(?:Run each cell|Step through|Click|[^.?<>\n]*(?: press [*A-Z]| click | until you do))"
+    r"[^.?<\n]*[.?]",
+    re.MULTILINE,
+)
 
 
 def entries(parts: re.Match[str]) -> str:
@@ -55,8 +71,30 @@ def entries(parts: re.Match[str]) -> str:
     return "\n".join([*lines, "```"])
 
 
-def prepare(_app: Any, _page: str, source: list[str]) -> None:
+def for_reading(name: str, text: str) -> str:
+    """A notebook with its unit's number in its title, and with no instructions for its widgets."""
+    notebook = json.loads(text)
+    has_widgets = False
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "markdown":
+            cell["source"] = INSTRUCTION.sub("", "".join(cell["source"]))
+        for output in cell.get("outputs", []):
+            data = output.get("data", {})
+            if re.fullmatch(r"<\w+>", "".join(data.get("text/plain", ""))):
+                data["text/html"] = STILL_CAPTION + INSTRUCTION.sub("", "".join(data["text/html"]))
+                has_widgets = True
+    first = notebook["cells"][0]
+    title, _, rest = "".join(first["source"]).partition("\n")
+    if number := re.match(r"\d+", name):
+        title = title.replace("# ", f"# {int(number[0])}. ", 1)
+    first["source"] = title + (STILL_NOTE if has_widgets else "\n") + rest
+    return json.dumps(notebook)
+
+
+def prepare(_app: Any, page: str, source: list[str]) -> None:
     """Fill in the reference, and keep only the words of a link to an exercise."""
+    if page.startswith("notebooks/"):
+        source[0] = for_reading(page.removeprefix("notebooks/"), source[0])
     source[0] = re.sub(r"<!-- public names in: (.*) -->", entries, source[0])
     source[0] = re.sub(r"\[([^][]*)\]\(\.\./exercises/[\w-]+\.ipynb\)", r"\1", source[0])
 

@@ -1,4 +1,4 @@
-"""What each step from the lesson's CKY to the kernel gains, as docs/reading-cky.md tells it.
+"""What each step from the lesson's CKY to the kernel gains, as docs/architecture.md tells it.
 
 Run `python -m tests.benchmarks.cky_steps [FOLDER]`, with a FOLDER as for tests.benchmarks.cky.
 All steps but the last two are plain Python. Each must find the same best scores as the parser.

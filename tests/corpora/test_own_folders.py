@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import cky_course as cky
 from cky_course import InputError, load_dependencies, load_treebank
 
-PAGE = (Path(__file__).parents[2] / "docs" / "your-treebank.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "data.md").read_text("utf-8")
 
 
 @pytest.fixture

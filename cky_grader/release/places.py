@@ -1,10 +1,11 @@
-"""What the students' README says of Colab and JupyterHub."""
+"""What the students' README says of Binder, Colab and JupyterHub."""
 
 import re
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from cky_course.files import InputError
 from cky_grader.release.exercises import INDEX
+from cky_grader.syllabus import ANY_HUB
 
 COLAB = "https://colab.research.google.com"
 ON_COLAB = f"""
@@ -21,13 +22,18 @@ https://YOUR-HUB/hub/user-redirect/{path}
 """
 
 
-def other_places(repo: str) -> str:
+def places_to_open(repo: str, hub: str) -> str:
     """Colab can open notebooks from GitHub alone. From elsewhere, students upload them."""
     if not re.fullmatch(r"https://[\w.:-]+/[\w./~%+-]+", repo):  # it goes into a shell command
         raise InputError(f"--repo needs a plain address, as in https://HOST/NAME, not {repo!r}")
     github = re.fullmatch(r"https://github\.com/([\w.-]+/[\w.-]+?)(\.git)?/?", repo)
+    place = f"gh/{github[1]}" if github else f"git/{quote(repo, safe='')}"
+    launch = f"v2/{place}/HEAD?urlpath=lab/tree/{INDEX}"
+    binder = f"\n[![Open in Binder]({ANY_HUB}/badge_logo.svg)]({hub}/{launch})\n"
+    if hub != ANY_HUB:
+        binder += f"If that hub is full or down, [try any hub]({ANY_HUB}/{launch}).\n"
     colab = ON_COLAB.format(name=github[1]) if github else ""
-    return colab + ON_A_HUB.format(path=git_pull(repo))
+    return binder + colab + ON_A_HUB.format(path=git_pull(repo))
 
 
 def git_pull(repo: str) -> str:

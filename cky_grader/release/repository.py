@@ -4,16 +4,15 @@ import hashlib
 import json
 import re
 from pathlib import Path
-from urllib.parse import quote
 
 from cky_course.files import InputError, read_json, write_texts
 from cky_course.grading.cells import read_cells
 from cky_grader.release.colab import with_set_up
 from cky_grader.release.exercises import exercise_text, index_text, solution_paths
 from cky_grader.release.links import without_dead_links
-from cky_grader.release.places import other_places
+from cky_grader.release.places import places_to_open
 from cky_grader.release.references import warn_of_dropped_lessons
-from cky_grader.syllabus import ANY_HUB, read_hub, read_units
+from cky_grader.syllabus import read_hub, read_units
 
 FOLDERS = ("cky_course", "cky_grader", "notebooks", "exercises/checks", "binder")
 FILES = (
@@ -27,7 +26,7 @@ FILES = (
 RECEIPT = ".cky-course-release.json"  # what was written, so that nothing else is ever replaced
 FORMAT = 1
 README = """# A course on syntactic parsing
-{badge}
+{places}
 Lessons are in `notebooks/`, and the graded notebooks in `exercises/`. To open them on your own
 machine, with Python 3.11 or later (on Windows, write `py` for `python3`):
 
@@ -50,9 +49,8 @@ def student_files(course: Path, repo: str | None = None) -> dict[str, bytes]:
         files |= files_under(course, folder)
     files |= {name: (course / name).read_bytes() for name in FILES}
     files |= {name: text.encode() for name, text in index_text(course).items()}
-    files["README.md"] = README.format(
-        badge=_badge(repo, read_hub(course)) + other_places(repo) if repo else ""
-    ).encode()
+    places = places_to_open(repo, read_hub(course)) if repo else ""
+    files["README.md"] = README.format(places=places).encode()
     if repo:
         notebooks = [name for name in files if name.endswith(".ipynb")]
         files |= {name: with_set_up(files[name], repo) for name in notebooks}
@@ -140,14 +138,3 @@ def _earlier_release(target: Path) -> dict[str, str]:
 
 def _checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
-
-
-def _badge(repo: str, hub: str) -> str:
-    if not re.fullmatch(r"https://[\w.:-]+/\S+", repo):
-        raise InputError(f"--repo needs a public address that starts https://, not {repo!r}")
-    github = re.fullmatch(r"https://github\.com/([\w.-]+/[\w.-]+?)(\.git)?/?", repo)
-    place = f"gh/{github[1]}" if github else f"git/{quote(repo, safe='')}"
-    launch = f"v2/{place}/HEAD?urlpath=lab/tree/notebooks/index.ipynb"
-    badge = f"\n[![Open in Binder]({ANY_HUB}/badge_logo.svg)]({hub}/{launch})\n"
-    fallback = f"If that hub is full or down, [try any hub]({ANY_HUB}/{launch}).\n"
-    return badge if hub == ANY_HUB else badge + fallback

@@ -23,10 +23,11 @@ from cky_course.widgets.panel import WIDGET_VIEW
 from cky_grader.notebook.code import read_code
 from cky_grader.notebook.solution import load_solutions
 from cky_grader.release.colab import SET_UP, with_set_up, without_set_up
-from cky_grader.release.places import git_pull, other_places
+from cky_grader.release.places import git_pull, places_to_open
 from cky_grader.release.repository import student_files
 from cky_grader.release.stamps import holds_work
 from cky_grader.run.grade import BLANK, grade_notebook
+from cky_grader.syllabus import ANY_HUB
 from tests.checks.notebooks import ROOT
 
 REPO = "https://github.com/a/b.git"
@@ -78,7 +79,7 @@ def test_released_notebooks_have_the_cell_and_are_still_blank(tmp_path):
         nbformat.validate(json.loads(files[name]))
         assert next(cell for cell in cells_in(files[name]) if cell.kind == "code").source == SOURCE
     assert not holds_work(files[EXERCISE])
-    assert other_places(REPO).encode() in files["README.md"]
+    assert places_to_open(REPO, ANY_HUB).encode() in files["README.md"]
     (path := tmp_path / "handed-in.ipynb").write_bytes(files[EXERCISE])
     result = grade_notebook(path, load_solutions(ROOT / "solutions"), sandbox=False)
     assert result.notes == [BLANK]
@@ -91,15 +92,15 @@ def test_a_notebook_without_code_needs_no_set_up():
 
 
 def test_the_links():
-    assert "(https://colab.research.google.com/github/a/b)" in other_places(REPO)
-    assert "colab" not in other_places("https://git.example.org/a/b")
+    assert "(https://colab.research.google.com/github/a/b)" in places_to_open(REPO, ANY_HUB)
+    assert "colab" not in places_to_open("https://git.example.org/a/b", ANY_HUB)
     assert parse_qs(git_pull(REPO).removeprefix("git-pull?")) == {
         "repo": [REPO],
         "targetpath": ["b"],
         "urlpath": ["lab/tree/b/notebooks/index.ipynb"],
     }
     with pytest.raises(InputError, match="plain address"):
-        other_places("https://example.org/a?b&c")
+        places_to_open("https://example.org/a?b&c", ANY_HUB)
 
 
 def test_how_to_hand_in_depends_on_the_place(monkeypatch):

@@ -51,6 +51,7 @@ class Solution:
     written: dict[str, tuple[str, str, float]] = field(repr=False)  # prompt, model answer, points
     hidden: dict[str, str] = field(repr=False)  # exercise -> the source of its hidden cases
     is_set: bool | None = None  # for marks, says course.toml. None if there is no such file
+    private: dict[Load, bytes] = field(default_factory=dict, repr=False)  # kept back, and pickled
 
     @property
     def title(self) -> str:
@@ -61,8 +62,6 @@ class Solution:
     def titles(self) -> dict[str, str]:
         """Such as "3. Score a tree", by the id of every question, in the notebook's order."""
         return question_titles(self.cells)
-
-    private: dict[Load, bytes] = field(default_factory=dict, repr=False)  # kept back, and pickled
 
     @property
     def max_points(self) -> float:

@@ -9,12 +9,12 @@ import psutil
 
 from cky_course.grading.calling import LONGEST_RESULT
 from cky_course.grading.time_limit import TICK, Stopwatch
-from cky_grader.sandbox.process import WorkerProcess
+from cky_grader.sandbox.process import Confined
 
 LATE = ["late", None]
 
 
-def exchange(worker: WorkerProcess, request: Any, seconds: float) -> Any:
+def exchange(worker: Confined, request: Any, seconds: float) -> Any:
     """The reply, which can be any JSON at all. It is None if the worker died, or else LATE."""
     has_replied, is_late = threading.Event(), threading.Event()
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cky_course.grading.answer_dependencies import cause_among
 from cky_course.grading.calling import Outcome
-from cky_course.grading.cases import Case, Verdict, try_case
+from cky_course.grading.cases import Case, Verdict
 from cky_course.grading.questions import references_for
 from cky_grader.notebook.solution import Question, Solution
 from cky_grader.results import Mark
@@ -20,7 +20,7 @@ from cky_grader.run.scoring import (
     metric_of,
     private_cases,
     public_cases,
-    verdict_on,
+    trial_of,
 )
 
 MOST_ATTEMPTS = 10  # at one question, since a loop could call its check without end
@@ -158,9 +158,8 @@ class Execution:
 
         trials = []
         for case in cases:
-            case, outcome = try_case(case, call, verdict_on)
-            trials.append(Trial(case, outcome, verdict_on(case, outcome)))
-            ending = outcome if _is_ending(outcome) else ending
+            trials.append(trial := trial_of(case, call))
+            ending = trial.outcome if _is_ending(trial.outcome) else ending
         return trials
 
     def _mark(

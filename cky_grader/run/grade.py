@@ -81,7 +81,7 @@ def _results(cells: list[Cell], solution: Solution, execution: Execution) -> Ite
     slow = [question for question in solution.questions if question.data]
     on_treebanks = [q for q in slow if any(load.corpus not in BUNDLED for load in q.data)]
     if on_treebanks and (flag := pasted_data(cells, solution)):
-        marks = {question: flagged(question, flag) for question in on_treebanks}
+        marks = {question: flagged(question, f"This answer {flag}.") for question in on_treebanks}
         remarks += [f"{question.id} {flag}." for question in on_treebanks]
     for questions in [quick, *([question] for question in slow if question not in marks)]:
         marks.update(zip(questions, execution.marks(questions)))

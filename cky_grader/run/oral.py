@@ -12,7 +12,7 @@ from random import Random
 from typing import NamedTuple, TypedDict
 
 from cky_course.grading.calling import Outcome
-from cky_course.grading.cases import Case, try_case
+from cky_course.grading.cases import Case
 from cky_course.grading.cells import read_cells
 from cky_course.grading.questions import references_for, use_checks
 from cky_grader.notebook.code import LONGEST_CELL
@@ -21,7 +21,7 @@ from cky_grader.notebook.solution import Solution
 from cky_grader.release.colab import without_set_up
 from cky_grader.run.program import program_of
 from cky_grader.run.runner import Check, Runner
-from cky_grader.run.scoring import Trial, corpora_for_worker, html_of, public_cases, verdict_on
+from cky_grader.run.scoring import Trial, corpora_for_worker, html_of, public_cases, trial_of
 
 QUESTIONS = 3
 MOST_TRIED, LONGEST_FUNCTION = 25, 10_000  # changes to one function, and its characters
@@ -147,8 +147,7 @@ def _trial(runner: Runner, check: Check, case: Case, name: str = "", source: str
             return runner.call(check, own, references_for(check.question))
         return runner.call_changed(check, replace(own, seconds=case.seconds), name, source)
 
-    last, outcome = try_case(case, call, verdict_on)
-    return Trial(last, outcome, verdict_on(last, outcome))
+    return trial_of(case, call)
 
 
 def _size(case: Case) -> int:

@@ -9,8 +9,10 @@ from cky_course.grading.calling import EXPLANATIONS, Outcome
 from cky_course.grading.cases import PASSED, Case, Verdict
 from cky_grader.run.connection import LATE, exchange
 from cky_grader.run.program import Program
-from cky_grader.sandbox.process import WorkerProcess
+from cky_grader.sandbox.launch import unconfined
+from cky_grader.sandbox.process import Confined, check_sandbox
 
+WORK = "from cky_grader.run.worker import main; main()"
 STATEMENT_SECONDS = 20.0
 PATIENT_SECONDS = 300.0  # shared among the statements that were too slow, if that may cost marks
 START_SECONDS = 120.0
@@ -55,7 +57,7 @@ class Runner:
         self.errors: dict[int, str] = {}  # by cell
         self.verdicts: dict[Check, Verdict] = {}  # what `check` returns to the student's code
         self._left_out: dict[Statement, Outcome] = {}  # since each ruined a worker
-        self._worker: WorkerProcess | None = None
+        self._worker: Confined | None = None
         self._rest: Iterator[Check] = iter(())  # of the worker's run
         self._waiting_at: Check | None = None
 
@@ -122,7 +124,8 @@ class Runner:
         self._waiting_at, self._rest = None, self._run(is_lenient, wanted)
 
     def _start(self) -> None:
-        self._worker = worker = WorkerProcess(self._sandbox, self._private)
+        kind = check_sandbox() if self._sandbox else unconfined
+        self._worker = worker = Confined(kind, self._private, WORK)
         set_up = [self._program.set_up, self._corpora]
         if not (self._exchange(None, START_SECONDS) and self._exchange(set_up, START_SECONDS)):
             worker.kill()  # no student code has run, so this must not become a zero

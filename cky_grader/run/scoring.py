@@ -1,7 +1,7 @@
 """The cases of a question, and the mark that their outcomes earn. No student code runs here."""
 
 import pickle
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 from random import Random
@@ -11,7 +11,7 @@ import cky_course
 from cky_course.corpora.cache import BUNDLED, fetch, missing_files
 from cky_course.display.theme import Meaning
 from cky_course.grading.calling import Outcome
-from cky_course.grading.cases import Case, Verdict, blaming, judge
+from cky_course.grading.cases import Case, Verdict, blaming, judge, try_case
 from cky_course.grading.plain import to_plain
 from cky_course.grading.questions import cases_for
 from cky_course.grading.verdicts import verdict_markup
@@ -90,8 +90,13 @@ def corpora_for_worker(solution: Solution, practice: bool) -> list[tuple[str, st
     ]
 
 
-def flagged(question: Question, flag: str) -> Mark:
-    feedback = html_of(Verdict("failed", f"This answer {flag}."), "flagged")
+def trial_of(case: Case, call: Callable[[Case], Outcome]) -> Trial:
+    case, outcome = try_case(case, call, verdict_on)
+    return Trial(case, outcome, verdict_on(case, outcome))
+
+
+def flagged(question: Question, message: str) -> Mark:
+    feedback = html_of(Verdict("failed", message), "flagged")
     return Mark(question.id, 0, question.points, "flagged", feedback)
 
 
@@ -107,10 +112,9 @@ def mark(
         # After a hidden case, any text from the worker could spell that case out.
         is_public = public[-1].outcome.kind == "delegated"
         outcome = public[-1].outcome if is_public else Outcome("delegated", "the package")
-        feedback = html_of(Verdict("failed", outcome.explanation), "flagged")
-        return Mark(question.id, 0, question.points, "flagged", feedback)
+        return flagged(question, outcome.explanation)
     if flag := flag_of(trials):
-        return flagged(question, flag)
+        return flagged(question, f"This answer {flag}.")
     passed = [trial.case for trial in trials if trial.verdict.passed]
     if not passed and all(trial.outcome.kind == "unanswered" for trial in public):
         return _without_answer(question, public, trouble)

@@ -22,7 +22,7 @@ PR_SET_PDEATHSIG = 1
 
 
 def confine(settings: dict[str, Any]) -> None:
-    """The settings are made by `sandbox.WorkerProcess`."""
+    """The settings are made by `process.Confined`."""
     if sys.platform == "linux":
         if jail := settings.get("jail"):
             _leave_a_guard()

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from functools import cache, partial
 from pathlib import Path
@@ -19,7 +19,7 @@ from cky_course.files import InputError
 from cky_grader.sandbox import limits
 from cky_grader.sandbox.bubblewrap import diagnose, in_bubblewrap
 from cky_grader.sandbox.jail import in_jail
-from cky_grader.sandbox.launch import SCRATCH_BYTES, Kind, unconfined
+from cky_grader.sandbox.launch import SCRATCH_BYTES, Kind
 from cky_grader.sandbox.users import is_root
 
 WATCH_SECONDS = 0.1
@@ -28,7 +28,6 @@ START = """
 import json, sys; settings = json.loads(sys.argv.pop()); sys.path += settings["path"]
 from cky_grader.sandbox.limits import confine; confine(settings)
 """
-WORK = "from cky_grader.run.worker import main; main()"
 TRIAL = "import os, cky_course, platformdirs; open(os.devnull, 'w'); print('ready')"
 # One order for sets gives the same marks on every run. One thread keeps CPU time honest.
 VARIABLES = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -85,19 +84,8 @@ class Confined:
             self.kill()
 
 
-class WorkerProcess(Confined):
-    """A running `worker.main`."""
-
-    def __init__(self, sandbox: bool, private: Iterable[Path] = ()) -> None:
-        super().__init__(working_sandbox() if sandbox else unconfined, list(private), WORK)
-
-
-def check_sandbox() -> None:
-    """Raise InputError, with the cause and the remedy, unless a sandbox starts here."""
-    working_sandbox()
-
-
-def working_sandbox() -> Kind:
+def check_sandbox() -> Kind:
+    """The sandbox that starts here. If none does, an InputError gives the cause and the remedy."""
     if sys.platform != "linux":
         raise _no_sandbox("it needs Linux. Grade in a container, as docs/grading.md shows")
     return _first_that_works(shutil.which("bwrap"))

@@ -17,7 +17,7 @@ from cky_course.files import InputError
 from cky_grader.run.grade import check_ready, grade_notebook, load_solutions
 from cky_grader.sandbox import bubblewrap, jail, limits, users, visible
 from cky_grader.sandbox import process as sandbox
-from cky_grader.sandbox.process import Confined, check_sandbox, working_sandbox
+from cky_grader.sandbox.process import Confined, check_sandbox
 from tests.checks.notebooks import ROOT
 from tests.grader.submissions import FULL, NAME, add, edited, first, points, quick_solutions, save
 
@@ -69,13 +69,13 @@ def kind(request, tmp_path, monkeypatch):
         put_on_path(monkeypatch, tmp_path / "bin", OLD_BUBBLEWRAP.format(real))
     if request.param == "jail" and not users.is_root():
         pytest.skip("only root can start a jail")
-    assert (working_sandbox() is jail.in_jail) == (request.param == "jail")
+    assert (check_sandbox() is jail.in_jail) == (request.param == "jail")
     return request.param
 
 
 @contextmanager
 def running(code, private=()):
-    with closing(Confined(working_sandbox(), list(private), HELPERS + code)) as worker:
+    with closing(Confined(check_sandbox(), list(private), HELPERS + code)) as worker:
         yield worker.process
 
 
@@ -184,8 +184,8 @@ def test_every_process_and_file_ends_with_the_worker(kind):
 
 def test_every_process_ends_with_the_grader(kind):
     grader = f"""
-from cky_grader.sandbox.process import Confined, working_sandbox
-worker = Confined(working_sandbox(), [], {HELPERS + LINGER!r})
+from cky_grader.sandbox.process import Confined, check_sandbox
+worker = Confined(check_sandbox(), [], {HELPERS + LINGER!r})
 print(worker.process.stdout.readline(), flush=True)
 input()
 """
@@ -237,7 +237,7 @@ def test_a_memory_hog_fails_alone(kind, monkeypatch):
 @needs_root
 def test_root_falls_back_on_the_jail_where_namespaces_are_refused(tmp_path, monkeypatch):
     put_on_path(monkeypatch, tmp_path, f"echo {NO_NAMESPACE} >&2; exit 1")
-    assert working_sandbox() is jail.in_jail
+    assert check_sandbox() is jail.in_jail
 
 
 @needs_root

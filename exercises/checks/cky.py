@@ -9,6 +9,7 @@ from nltk import Tree
 from checks.common.charts import WIDTHS, as_dicts, same_chart
 from checks.common.parses import SMOOTH, batch_case, corpus_cases, exact_case
 from checks.common.ranking import n_best_case
+from checks.common.rows import table
 from checks.common.top_line import LATENT_PARSER
 from cky_course.cky.parser import CKYParser
 from cky_course.corpora.treebank import Treebank, load_treebank
@@ -149,10 +150,9 @@ SHORT = f"(TOP {TRIPLE})"
 
 def small_grammar(rules: str, words: list[str]) -> Grammar:
     """Rules like "S NP VP .9, NP N .7", and only the entries that these words need."""
-    rows = [rule.split() for rule in rules.split(",") if rule]
     needed = [Lexicon(LEXICON).entry_for(word, i) for i, word in enumerate(words)]
     lexicon = Lexicon({entry: tags for entry, tags in LEXICON.items() if entry in needed})
-    return Grammar({Rule(parent, tuple(rest)): float(p) for parent, *rest, p in rows}, lexicon)
+    return Grammar({Rule(*rule): p for rule, p in table(rules).items()}, lexicon)
 
 
 def binarised(tree: Tree) -> Tree:

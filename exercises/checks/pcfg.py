@@ -11,6 +11,7 @@ from nltk import Tree
 from checks.common.numbers import is_close, same_numbers
 from checks.common.rows import cases
 from cky_course.grading.cases import PASSED, Case, Verdict, mismatch
+from cky_course.grading.student_grammars import RuleTable
 from cky_course.grammar.counts import rules_from_lists
 from cky_course.grammar.pcfg import Rule, relative_frequencies
 
@@ -29,7 +30,6 @@ REFERENCES = (
 )
 
 Nested = list[Any]  # [label, child, ...], where a child is a word or another such list
-Table = dict[tuple[str, tuple[str, ...]], float]
 
 CATS, DOGS, PURR = ["N", "cats"], ["N", "dogs"], ["V", "purr"]
 CLAUSE = ["S", ["NP", CATS], ["VP", PURR]]
@@ -74,7 +74,7 @@ FILES = [
 JSON_HINT = "Return the text that `json.dumps(rows)` makes. `str(rows)` is not JSON."
 
 
-def counts_of(trees: list[Nested]) -> Table:
+def counts_of(trees: list[Nested]) -> RuleTable:
     def as_tree(node: Any) -> Any:
         return node if isinstance(node, str) else Tree(node[0], [*map(as_tree, node[1:])])
 
@@ -82,11 +82,11 @@ def counts_of(trees: list[Nested]) -> Table:
     return dict(Counter((str(rule.lhs()), tuple(map(str, rule.rhs()))) for rule in rules))
 
 
-def pcfg_of(trees: list[Nested]) -> Table:
+def pcfg_of(trees: list[Nested]) -> RuleTable:
     return {(parent, tuple(children)): p for parent, children, p in rules_from_lists(trees)}
 
 
-def same_table(expected: Table, got: Any) -> Verdict:
+def same_table(expected: RuleTable, got: Any) -> Verdict:
     if not isinstance(got, dict):
         hint = "Return a dict, with a key `(parent, children)` for each rule."
         return mismatch("Your result is not a dict.", expected, got, hint)
@@ -102,7 +102,7 @@ def same_table(expected: Table, got: Any) -> Verdict:
     return PASSED
 
 
-def same_file(expected: Table, got: Any) -> Verdict:
+def same_file(expected: RuleTable, got: Any) -> Verdict:
     model = json.dumps([[*rule, p] for rule, p in expected.items()])
     try:
         rows = json.loads(got)

@@ -9,14 +9,8 @@ from typing import Any
 from nltk import Tree
 
 from checks.common.pasted_trees import probe_cases
-from checks.common.top_line import course_score
-from cky_course import (
-    CKYParser,
-    binarise,
-    bootstrap_interval,
-    estimate_grammar,
-    load_treebank,
-)
+from checks.common.top_line import course_score, scored_trees
+from cky_course import CKYParser, binarise, bootstrap_interval, estimate_grammar, load_treebank
 from cky_course.corpora.treebank import Treebank
 from cky_course.evaluation.parseval import parseval
 from cky_course.grading.cases import PASSED, Case, Verdict, is_tree, mismatch, same_tree, same_value
@@ -56,9 +50,8 @@ def batch_case(train: list[Tree], golds: list[Tree], hint: str) -> Case:
 
 
 def corpus_cases(treebank: Treebank, threshold: float, ranked: bool = False) -> list[Case]:
-    gold = [tree for tree in treebank.test if len(words_of(tree)) <= MAX_LENGTH]
     hint = "Do the earlier checks pass? Is every training tree used?"
-    probes = probe_cases(gold, treebank, CORPUS_SECONDS)
+    probes = probe_cases(scored_trees(treebank), treebank, CORPUS_SECONDS)
     return [
         *(replace(case, if_stopped=SLOW) for case in probes),
         f1_case(treebank, threshold, hint, ranked),
@@ -67,7 +60,7 @@ def corpus_cases(treebank: Treebank, threshold: float, ranked: bool = False) -> 
 
 def f1_case(treebank: Treebank, threshold: float, hint: str, ranked: bool = False) -> Case:
     """The parses of the test sentences must score over the threshold. `ranked` keeps the F1."""
-    gold = [tree for tree in treebank.test if len(words_of(tree)) <= MAX_LENGTH]
+    gold = scored_trees(treebank)
     is_marked = (treebank.name, len(treebank.train), len(treebank.test)) == MARKED
     corpus = "MASC devtest" if is_marked else PRACTICE.get(treebank.name, treebank.name)
     if treebank.name == KEPT_BACK:

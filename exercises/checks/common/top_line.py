@@ -1,5 +1,7 @@
 """The figure that heads a leaderboard, for the class to measure itself against."""
 
+from nltk import Tree
+
 import cky_course
 from cky_course.cky.base import Parser
 from cky_course.corpora.treebank import Treebank
@@ -10,10 +12,13 @@ from cky_course.grading.student_grammars import MAX_LENGTH
 from cky_course.trees.tree import words_of
 
 
+def scored_trees(treebank: Treebank) -> list[Tree]:
+    return [tree for tree in treebank.test if len(words_of(tree)) <= MAX_LENGTH]
+
+
 def course_score(parser: Parser, treebank: Treebank) -> Score:
     """As `evaluate` gives, but with no notices: the instructor would take them for a student's."""
-    gold = [tree for tree in treebank.test if len(words_of(tree)) <= MAX_LENGTH]
-    if not gold:
+    if not (gold := scored_trees(treebank)):
         raise InputError(f"there are no test sentences of at most {MAX_LENGTH} tokens")
     parses = [parse.tree for parse in parser.best_of_each([*map(words_of, gold)])]
     return parseval(gold, parses, MAX_LENGTH, course_metric(treebank.test))

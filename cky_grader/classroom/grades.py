@@ -19,6 +19,10 @@ NO_MAXIMUM = (
     "Moodle does not rescale scores, and its maximum is not known. Save one grading worksheet "
     "beside the download, of an assignment that is graded in points, and grade again"
 )
+NO_GRADEBOOK = (
+    "Canvas does not rescale scores, and its maximum is not known. Save its gradebook export "
+    "beside the download, and grade again"
+)
 NO_COLUMN = (
     "Canvas's gradebook export needs just one column, with its points, that has {} in its title. "
     "Unless this notebook was handed in by mistake, rename the assignment in Canvas, or the "
@@ -114,12 +118,14 @@ class Grade:
         if self.student.doubt:
             return self.student.doubt
         if not self.student.moodle_id:
-            return self._canvas_doubt() if self.gradebook and self.assignment else ""
+            return self._canvas_doubt() if self.assignment else ""
         if not self.moodle_maximum:
             return NO_MAXIMUM
         return OVER_MAXIMUM if (self.score or 0) > rounded(self.total.max_points) else ""
 
     def _canvas_doubt(self) -> str:
+        if not self.gradebook:
+            return NO_GRADEBOOK if self.student.canvas_id else ""
         if self.student.canvas_id and self.student.canvas_id not in self.gradebook.names:
             return UNLISTED
         return (

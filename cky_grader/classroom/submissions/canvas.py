@@ -20,10 +20,6 @@ UNCLEAR = (
     "the file's name does not show which number, if any, is the Canvas id. Save Canvas's "
     "gradebook export beside the download, and grade again"
 )
-ALONE = (
-    "only one student's files are named as by Canvas, which may be by chance. Save Canvas's "
-    "gradebook export beside the download, and grade again"
-)
 UNLISTED = (
     "Canvas's gradebook export has nobody with this name and id. Export it afresh, or list a team "
     "in teams.csv"
@@ -76,7 +72,7 @@ class CanvasNames:
             return None, UNCLEAR
         if len(found) > 1 or len(self.people[found[0].user]) > 1:
             return found[0], UNCLEAR
-        return found[0], "" if len(self.people) > 1 else ALONE
+        return found[0], ""
 
     def _is_unique(self, reading: Reading) -> bool:
         return not reading.file or len(self.files[reading.file]) < 2

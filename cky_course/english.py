@@ -77,8 +77,7 @@ def english_parser() -> Parser:
 
     >>> trees = english_parser().parse_text("It rained. We stayed in.")  # doctest: +SKIP
     """
-    parser: Parser = _ready("masc", SPANS, LATENT)
-    return parser
+    return _ready("masc", SPANS, LATENT)
 
 
 def english_dependency_parser() -> "ArcParser | DependencyParser":
@@ -86,8 +85,7 @@ def english_dependency_parser() -> "ArcParser | DependencyParser":
 
     >>> trees = english_dependency_parser().parse_text("It rained. We stayed in.")  # doctest: +SKIP
     """
-    parser: ArcParser | DependencyParser = _ready("ewt", ARCS, ARC_EAGER)
-    return parser
+    return _ready("ewt", ARCS, ARC_EAGER)
 
 
 def _ready(corpus: str, neural: Kind, plain: Kind) -> Any:

@@ -14,15 +14,6 @@ from cky_course.files import InputError, PathLike, write_texts
 Model = TypeVar("Model")
 
 
-def about_of(path: PathLike) -> dict[str, Any]:
-    """A model's description, without its weights. It is empty if the file is not a model."""
-    try:
-        with np.load(path, allow_pickle=False) as arrays:
-            return dict(json.loads(arrays["about"].tobytes()))
-    except Exception:
-        return {}
-
-
 class ModelFormat(NamedTuple):
     kind: str
     version: int
@@ -36,7 +27,11 @@ class ModelFormat(NamedTuple):
 
     def holds(self, path: PathLike) -> bool:
         """Whether the file is of this kind. If it is damaged, `load` will say so."""
-        return about_of(path).get("kind") == self.kind
+        try:
+            with np.load(path, allow_pickle=False) as arrays:
+                return bool(json.loads(arrays["about"].tobytes())["kind"] == self.kind)
+        except Exception:
+            return False
 
     def load(self, path: PathLike, build: Callable[[Any, Any], Model]) -> Model:
         """`build(about, arrays)` may raise any ordinary error if they make no sense."""

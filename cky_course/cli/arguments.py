@@ -40,9 +40,7 @@ def command(
     For one that `needs_trees`, NLTK is imported the quick way before it runs.
     """
     summary = (run.__doc__ or "").partition("\n")[0]
-    parser: argparse.ArgumentParser = commands.add_parser(
-        name, help=summary, description=run.__doc__
-    )
+    parser = commands.add_parser(name, help=summary, description=run.__doc__)
     parser.set_defaults(run=run, needs_trees=needs_trees)
     return parser
 

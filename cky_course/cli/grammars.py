@@ -210,44 +210,41 @@ def train_files(trees: Iterable[Tree], recipe: Recipe) -> tuple[dict[str, str], 
 def parse(options: Options) -> None:
     """Print the most probable tree for each line of tokens, or each sentence of English text."""
     if options.english:
-        _parse_english(options)
-    elif options.grammar:
-        _parse_with_grammar(options)
+        if options.grammar:
+            raise InputError("--english takes no grammar, lexicon or N. For a text file, give -i")
+        if options.count or options.start or options.encoder:
+            raise InputError("--english takes no --count, --start or --encoder")
+        sentences = _sentences(options)  # first, so that bad input does not wait for the training
+        parser, n = cky_course.english_parser(), 1
     else:
-        raise InputError("name a GRAMMAR or a model, or give --english")
+        parser, n = _parser_and_n(options)
+        sentences = _sentences(options)
+    root = parser.root if options.root is None else options.root
+    how = n, options.scores, options.count, options.jobs, root
+    sys.stdout.writelines(answer_lines(parser, sentences, *how))
 
 
-def _parse_english(options: Options) -> None:
-    if options.grammar:
-        raise InputError("--english takes no grammar, lexicon or N. For a file of text, give -i")
-    if options.count or options.start or options.encoder:
-        raise InputError("--english takes no --count, --start or --encoder")
-    sentences = _sentences(options)  # first, so that bad input does not wait for the training
-    how = 1, options.scores, False, options.jobs, options.root or ""
-    sys.stdout.writelines(answer_lines(cky_course.english_parser(), sentences, *how))
-
-
-def _parse_with_grammar(options: Options) -> None:
+def _parser_and_n(options: Options) -> tuple[Parser, int]:
     from cky_course.cky.parser import CKYParser, check_n
     from cky_course.formats.grammars.dialects import ROOT_LINE
     from cky_course.formats.grammars.read import load_grammar
-    from cky_course.models import about_of
 
+    if not options.grammar:
+        raise InputError("name a GRAMMAR or a model, or give --english")
     lexicon, n = options.lexicon, options.n or 1
     if lexicon and lexicon.isdecimal() and not options.n and not Path(lexicon).exists():
         n, lexicon = int(lexicon), None
     check_n(n)
     parser: Parser
-    root = options.root
     if options.encoder and not options.grammar.endswith(NEURAL):
         raise InputError("--encoder is only for the neural parser")
     if not options.grammar.endswith((LATENT, NEURAL)):
         encoding = options.grammar_encoding or options.encoding
         arguments = options.grammar, lexicon, options.start, encoding
         parser = CKYParser(load_grammar(*arguments, guess_unknown=True))
-        if root is None and Path(options.grammar).is_file():  # a pipe cannot be read again
+        if Path(options.grammar).is_file():  # a pipe cannot be read again
             line = ROOT_LINE.search(read_text(options.grammar, encoding))
-            root = line and line[1]
+            parser.root = line[1] if line else ""
     elif lexicon or n > 1 or options.count or options.start:
         raise InputError("this model gives one tree, and takes no lexicon, --count or --start")
     elif options.grammar.endswith(NEURAL):
@@ -256,11 +253,7 @@ def _parse_with_grammar(options: Options) -> None:
         parser = read(options.grammar, SPANS, options.encoder)
     else:
         parser = cky_course.load_latent_parser(options.grammar)
-    if root is None and options.grammar.endswith((LATENT, NEURAL)):
-        root = str(about_of(options.grammar).get("root", ""))
-    sentences = _sentences(options)
-    how = n, options.scores, options.count, options.jobs, root or ""
-    sys.stdout.writelines(answer_lines(parser, sentences, *how))
+    return parser, n
 
 
 def _sentences(options: Options) -> list[list[str]]:

@@ -119,4 +119,6 @@ def _parser(about: dict[str, Any], arrays: dict[str, Array]) -> LatentParser:
         grammars.append(g)
         if sizes.min() < 1 or g.weights.shape != (g.start[-1],):  # the kernels check no index
             raise ValueError(i)
-    return LatentParser(skeleton, grammars[0], grammars[1:])
+    parser = LatentParser(skeleton, grammars[0], grammars[1:])
+    parser.root = str(about.get("root", ""))
+    return parser

@@ -23,9 +23,6 @@ def may_train(is_wanted: bool) -> bool:
     elif hasattr(builtins, "__check__") or "PYTEST_CURRENT_TEST" in os.environ:
         print("Skipped: this part is not run while the notebook is marked or tested.")
     else:
-        # As `load_encoder` does, to save memory. The student's network runs before that is called.
-        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16")
-        os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
         return True
     return False
 

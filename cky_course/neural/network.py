@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -72,8 +72,9 @@ class Network(nn.Module):
     def loss(self, vectors: Sequence[Tensor], targets: Sequence[Any]) -> Tensor:
         raise NotImplementedError
 
-
-AnyNetwork = TypeVar("AnyNetwork", bound=Network)
+    def restore(self, arrays: Mapping[str, Any]) -> "Network":
+        self.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
+        return self.to(DEVICE).requires_grad_(False).eval()
 
 
 def numbered(things: Iterable[Any], first: int = 0) -> dict[Any, int]:
@@ -88,8 +89,3 @@ def surprise(scores: Tensor, right: Sequence[Tensor]) -> Tensor:
 
 def padded(rows: Sequence[Tensor]) -> Tensor:
     return pad_sequence(list(rows), batch_first=True, padding_value=PADDING).to(DEVICE)
-
-
-def restored(network: AnyNetwork, arrays: Mapping[str, Any]) -> AnyNetwork:
-    network.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
-    return network.to(DEVICE).requires_grad_(False).eval()

@@ -1,6 +1,5 @@
 """Training, saving and loading the neural parsers. PyTorch is imported only when they are used."""
 
-import os
 from collections.abc import Iterable, Mapping
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
 
 ENGLISH = "distilbert/distilroberta-base"
 ENGLISH_TO_TUNE = "FacebookAI/roberta-base"
-MULTILINGUAL = "FacebookAI/xlm-roberta-base"
 SPAN_EPOCHS, ARC_EPOCHS = 10, 8
 SPAN_TUNING_EPOCHS, ARC_TUNING_EPOCHS = 5, 2
 # Format 2 adds the weights of a fine-tuned encoder.
@@ -98,9 +96,6 @@ def load_encoder(
             "the neural parsers need PyTorch and transformers. To add them, run "
             '`python3 course.py neural` in the course\'s folder, or `pip install ".[neural]"`'
         )
-    # oneDNN keeps code and buffers for each shape of batch that it has seen, which adds up.
-    for cache_size in "LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY":
-        os.environ.setdefault(cache_size, "16")
     from cky_course.neural.encoder import Encoder
 
     return Encoder(str(name), list(layers), tuned=tuned)
@@ -132,20 +127,21 @@ def load_neural_parser(path: PathLike, encoder: PathLike | None = None) -> "Span
 
 
 def read(path: PathLike, kind: ModelFormat, place: PathLike | None) -> Any:
-    name, layers, fingerprint, tags, labels, arrays = kind.load(path, _contents)
+    name, layers, fingerprint, about, arrays = kind.load(path, _contents)
     tuned = {key.removeprefix(TUNED): arrays.pop(key) for key in [*arrays] if key.startswith(TUNED)}
     encoder = load_encoder(place or name, layers, tuned)
     if encoder.fingerprint != fingerprint:
         raise InputError(f"{path} was trained on {name}, and {encoder.name} has other weights")
     from cky_course.neural.arc_parser import ArcParser
-    from cky_course.neural.network import restored
     from cky_course.neural.span_parser import SpanParser
 
     try:
-        parser: Any = (ArcParser if kind is ARCS else SpanParser)(encoder, tags, labels)
-        parser.network = restored(parser.new_network(), arrays)
-    except (RuntimeError, TypeError, ValueError):
+        parser_class: Any = ArcParser if kind is ARCS else SpanParser
+        parser = parser_class(encoder, about["tags"], about["labels"])
+        parser.network = parser.new_network().restore(arrays)
+    except (KeyError, RuntimeError, TypeError, ValueError):
         raise InputError(f"{path} is damaged: its weights do not fit its labels") from None
+    parser.root = str(about.get("root", ""))
     return parser
 
 
@@ -154,4 +150,4 @@ def _contents(about: dict[str, Any], arrays: dict[str, Any]) -> tuple[Any, ...]:
     name, layers, fingerprint = (about["encoder"][key] for key in ("name", "layers", "fingerprint"))
     if not 0 <= min(layers) <= max(layers) < 100:
         raise ValueError(layers)
-    return str(name), [*map(int, layers)], fingerprint, about["tags"], about["labels"], arrays
+    return str(name), [*map(int, layers)], fingerprint, about, arrays

@@ -218,3 +218,5 @@ def test_the_command_prints_the_root_of_the_treebank(run, tmp_path):
     (trees := tmp_path / "a.mrg").write_text("(ROOT (S (NP (N cats)) (VP (V purr))))\n" * 20)
     run("train", tmp_path / "m", trees, "--latent", "--cycles", 1, "--grammars", 1)
     assert run("parse", tmp_path / "m.latent", stdin="cats purr").out.startswith("(ROOT (S ")
+    cky.save_latent_parser(cky.load_latent_parser(tmp_path / "m.latent"), tmp_path / "copy.latent")
+    assert run("parse", tmp_path / "copy.latent", stdin="cats purr").out.startswith("(ROOT (S ")

@@ -26,8 +26,10 @@ def arcs():
 
 def test_training_is_repeatable_and_a_saved_parser_is_the_same(tiny, toy, tmp_path):
     first, second = (cky.train_neural_parser(toy, tiny) for _ in range(2))
+    first.root = "ROOT"
     cky.save_neural_parser(first, tmp_path / "m.neural")
     loaded = cky.load_neural_parser(tmp_path / "m.neural")
+    assert loaded.root == "ROOT"
     parses = first.best_of_each(SENTENCES)
     assert parses == second.best_of_each(SENTENCES) == loaded.best_of_each(SENTENCES)
     assert [first.parse_one(sentence) for sentence in SENTENCES] == [p.tree for p in parses]

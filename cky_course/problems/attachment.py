@@ -53,13 +53,10 @@ def candidate(chance: Chance, is_hard: bool) -> Problem | None:
         question, shown = f"What is the {name}{meaning}?", f"{right[key]}/{n}"
         parts.append(Part(key, question, right[key] / n, read_number, shown, 1, slips, [Room(1)]))
     names, said = ["root", *(f"{w} ({i})" for i, w in enumerate(gold.words, 1))], ("wrong", "right")
+    wanted = [f"{names[head]}, {label}" for head, label in zip(true_heads, gold.labels)]
+    found = [f"{names[head]}, {label}" for head, label in zip(heads, labels)]
     rows = [
-        [
-            names[i + 1],
-            f"{names[true_heads[i]]}, {gold.labels[i]}",
-            f"{names[heads[i]]}, {labels[i]}",
-        ]
-        + [said[marks.heads[i]], said[marks.labels[i]]]
+        [names[i + 1], wanted[i], found[i], said[marks.heads[i]], said[marks.labels[i]]]
         for i in range(n)
     ]
     totals = ["The full stop is not scored."] if is_hard else []

@@ -6,6 +6,7 @@ from math import exp, prod
 from nltk import Tree
 
 from cky_course.cky.chart import Chart
+from cky_course.display.triangle import spans_of
 from cky_course.problems import grammars
 from cky_course.problems.answers import as_decimal, read_tree
 from cky_course.problems.blocks import Block, Captioned, Room, Table, Triangle
@@ -40,7 +41,7 @@ def candidate(chance: Chance, is_hard: bool) -> Problem | None:
         return None
     if scores[1] < 0.06 * scores[0]:  # their sum would pass for the maximum, rounded
         return None
-    spans = [(i, i + width) for width in range(1, n + 1) for i in range(n - width + 1)]
+    spans = spans_of(n)
     steps = [step for span in spans for step in _steps(chart, *span)]
     if any(step[-1] == "tied" or grammars.figures(float(step[-2])) > 3 for step in steps):
         return None
@@ -109,13 +110,10 @@ def _entry_part(chart: Chart, i: int, j: int, symbol: str) -> Part:
 
 def _parse_parts(parses: list[tuple[Tree, float]], weights: grammars.Weights) -> list[Part]:
     (best, score), *others = parses
-    used, beaten = (
-        grammars.rules_in(best),
-        "That is another parse's. Is the best kept in each cell?",
-    )
+    used = grammars.rules_in(best)
     slips = {
         "That is the sum over all parses. CKY keeps the maximum.": sum(p for _, p in parses),
-        beaten: others[0][1],
+        "That is another parse's. Is the best kept in each cell?": others[0][1],
         "Did you multiply in the unit rules' probabilities?": prod(
             weights[rule] for rule in used if not grammars.is_unit(rule)
         ),

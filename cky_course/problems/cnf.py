@@ -5,6 +5,7 @@ from collections import defaultdict
 from itertools import pairwise
 from math import prod
 
+from cky_course.earley.chart import reachable
 from cky_course.files import InputError
 from cky_course.formats.grammars.read import grammar_from_string
 from cky_course.grammar.cnf import remove_unit_rules, split_long_rules
@@ -34,10 +35,11 @@ def candidate(chance: Chance, is_hard: bool) -> Problem | None:
     if is_hard:  # a word among symbols, and a rule that arises twice
         sides[1][chance.choice(range(3))], word_of[chain[0]] = word_of[chain[0]], word_of[chain[-1]]
     units = [Rule(top, (below,)) for top, below in pairwise(chain)]
-    rules = [Rule(s, tuple(side)) for s, side in zip(SYMBOLS, chance.shuffled(sides))]
-    rules += units + [Rule(s, (word_of[s],)) for s in SYMBOLS]
+    branching = [Rule(s, tuple(side)) for s, side in zip(SYMBOLS, chance.shuffled(sides))]
+    rules = branching + units + [Rule(s, (word_of[s],)) for s in SYMBOLS]
     weights = grammars.with_probabilities(chance, rules)
-    if sides[0] == sides[1] or _reachable([r for r in rules if r not in units]) != {*SYMBOLS}:
+    links = {rule.parent: {*rule.children} for rule in branching}
+    if sides[0] == sides[1] or not reachable(["S"], links) >= {*SYMBOLS}:
         return None
     short = split_long_rules(grammar_from_string(grammars.nltk_text(weights), "S"))
     split, final = _renamed(
@@ -92,13 +94,6 @@ def _renamed(*stages: Weights) -> list[Weights]:
         for stage in stages
     ]
     return [dict(sorted(r.items(), key=lambda x: (x[0].parent != "S", x[0]))) for r in renamed]
-
-
-def _reachable(rules: list[Rule]) -> set[str]:
-    found = {"S"}
-    for _ in SYMBOLS:
-        found |= {child for rule in rules if rule.parent in found for child in rule.children}
-    return found - {*WORDS}
 
 
 def read_cnf(answer: object) -> list[list[Rule | Number]] | str:

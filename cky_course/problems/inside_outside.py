@@ -5,6 +5,7 @@ from math import exp, prod
 from typing import NamedTuple
 
 from cky_course.cky.chart import Chart
+from cky_course.display.triangle import spans_of
 from cky_course.grammar.pcfg import Rule
 from cky_course.problems import grammars
 from cky_course.problems.answers import as_decimal
@@ -65,13 +66,9 @@ def candidate(chance: Chance, is_hard: bool) -> Problem | None:
         "Did you divide by the probability of the string?": joint,
         "Did you multiply by the node's inside probability?": above / total,
     }
+    fill = "Fill in the inside chart. What is the string's probability?"
     questions = [
-        (
-            "probability",
-            "Fill in the inside chart. What is the string's probability?",
-            total,
-            maximum,
-        ),
+        ("probability", fill, total, maximum),
         ("outside", f"What is the outside probability of {node}?", above, outside_slips),
         ("posterior", f"Given the string, how probable is {node}?", posterior, posterior_slips),
     ]
@@ -116,8 +113,7 @@ def _random_tree(
 def _sums(chart: Chart) -> tuple[dict[Item, Sum], dict[Item, Sum]]:
     """The inside and the outside sums, written out from the chart's edges."""
     n = len(chart.words)
-    spans = [(i, i + width) for width in range(1, n + 1) for i in range(n - width + 1)]
-    items = [(i, j, symbol) for i, j in spans for symbol in sorted(chart.cell(i, j))]
+    items = [(i, j, symbol) for i, j in spans_of(n) for symbol in sorted(chart.cell(i, j))]
     ways = {
         item: {_named(chart, item, children): (exp(p), children) for _, p, children in edges}
         for item in items

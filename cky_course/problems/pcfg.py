@@ -6,7 +6,6 @@ from math import prod
 
 from nltk import Tree
 
-from cky_course.grammar.learn import estimate_grammar
 from cky_course.grammar.pcfg import Rule, parent_totals
 from cky_course.problems import grammars
 from cky_course.problems.blocks import Block, Captioned, Table
@@ -40,8 +39,8 @@ def candidate(chance: Chance, is_hard: bool) -> Problem | None:
     sentences = {" ".join(tree.leaves()) for tree in treebank + new}
     if len(sentences) < 5 or not all(counts[rule] for tree in new for rule in rules_in(tree)):
         return None
-    estimate = grammars.weights_of(estimate_grammar(treebank, smooth=False))
-    weights = {rule: Fraction(estimate[rule]).limit_denominator(100) for rule in counts}
+    totals = parent_totals(counts)
+    weights = {rule: Fraction(n, int(totals[rule.parent])) for rule, n in counts.items()}
     scores = [prod(weights[rule] for rule in rules_in(tree)) for tree in new]
     doubtful = [rule for rule in rules_in(new[0]) if weights[rule] < 1]
     largest = 20_000 if is_hard else 1000
@@ -61,7 +60,6 @@ def candidate(chance: Chance, is_hard: bool) -> Problem | None:
         f"The new sentence “{' '.join(new[0].leaves())}” is to be scored. Do not count its rules.",
         Captioned({f"Tree {name}": tree for name, tree in zip(names, new)}),
     ]
-    totals = parent_totals(counts)
     rows = [
         [written(rule), str(counts[rule]), f"{totals[rule.parent]:g}", str(weights[rule])]
         for rule in sorted(counts, key=lambda rule: (is_lexical(rule), rule.parent != "S", rule))
@@ -105,9 +103,7 @@ def _tree_part(name: str, tree: Tree, weights: dict[Rule, Fraction]) -> Part:
         "A rule that is used twice is multiplied in twice.": list(dict.fromkeys(used)),
     }
     wrong = {slip: float(prod(weights[rule] for rule in rules)) for slip, rules in slips.items()}
-    score, question = (
-        prod(weights[rule] for rule in used),
-        f"What is the probability of tree {name}?",
-    )
+    score = prod(weights[rule] for rule in used)
+    question = f"What is the probability of tree {name}?"
     part = grammars.number_part(f"tree {name}", question, float(score), wrong, 3)
     return part._replace(shown=str(score), share=2)

@@ -4,6 +4,7 @@ from cky_course.analysis import errors
 from cky_course.analysis.errors import Attachment, Error, ancestors, misattached, moves
 from cky_course.dependency.tree import DependencyTree
 from cky_course.evaluation.attachment import mark
+from cky_course.files import InputError
 from cky_course.formats.dependencies.alignment import Answers
 
 KIND_OF = {
@@ -31,7 +32,8 @@ def arc_errors(
     if words and all(head is None for head in heads):
         return words, None
     gold = _attachments(tree)
-    parse = [Attachment(None if head is None else head - 1) for head in heads]
+    ids = range(len(words) + 1)  # a student's parser may give any number for a head
+    parse = [Attachment(head - 1 if head is not None and head in ids else None) for head in heads]
     wanted = [label.partition(":")[0] for label in tree.labels] if is_2018 else tree.labels
     marks = mark(words, (tree.heads or (), wanted), (heads, labels), punctuation=is_2018)
     scored = [word for word in range(len(words)) if marks.scored[word]]
@@ -44,6 +46,8 @@ def arc_errors(
 
 
 def _attachments(tree: DependencyTree) -> list[Attachment]:
+    if not all(0 <= head <= len(tree) for head, _, _ in tree.arcs):
+        raise InputError(f"{tree.place or tree}: a gold head is not a word of the sentence")
     bare = [Attachment(head - 1) for head, _, _ in tree.arcs]
     covered = [[word] for word in range(len(tree))]
     children: list[list[int]] = [[] for _ in range(len(tree) + 1)]  # by id, so the root's first

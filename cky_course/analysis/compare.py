@@ -23,6 +23,7 @@ from cky_course.formats.dependencies.alignment import (
     filled_in,
     without_subtypes,
 )
+from cky_course.formats.tokenise import is_tree
 from cky_course.formats.trees.adapters import one_or_many
 from cky_course.trees.heads import PENN_LABELS, TEXTBOOK_TAGS
 from cky_course.trees.normalise import category
@@ -64,7 +65,7 @@ def compare_parsers(
     if not gold:
         raise InputError("there are no sentences to score")
     # A file's name or a whole treebank gets the advice of the door for trees.
-    are_trees = _is_tree(gold[0]) or isinstance(gold[0], str | Path) or hasattr(gold[0], "test")
+    are_trees = is_tree(gold[0]) or isinstance(gold[0], str | Path) or hasattr(gold[0], "test")
     judged = []
     for name, parses in zip(names, (a, b)):
         try:
@@ -88,10 +89,6 @@ def compare_parsers(
     return ParserComparison((str(names[0]), str(names[1])), scores, overall.f1, kinds, notes)
 
 
-def _is_tree(item: Any) -> bool:
-    return isinstance(item, list) and hasattr(item, "label")
-
-
 def _judge_trees(gold: list[Any], parses: list[Any], choice: Any, max_length: int | None) -> Judged:
     pairs, rules = flat_pairs(gold, parses, None, conventions_for(choice or "course"))
     short = {
@@ -109,7 +106,7 @@ def _judge_trees(gold: list[Any], parses: list[Any], choice: Any, max_length: in
 def _judge_arcs(gold: list[Any], parses: list[Any], choice: Any, max_length: int | None) -> Judged:
     if max_length is not None:
         raise InputError("a limit on length is for phrase-structure trees only")
-    if any(map(_is_tree, parses)):
+    if any(map(is_tree, parses)):
         raise InputError("the gold trees are dependency trees, so see to_dependencies")
     wanted = as_dependency_trees(gold)
     found = [None if tree is None else as_dependency_tree(tree) for tree in parses]
@@ -124,29 +121,29 @@ def _judge_arcs(gold: list[Any], parses: list[Any], choice: Any, max_length: int
 
 
 def _kinds(first: Judged, second: Judged, shuffles: int, seed: int) -> dict[str, Kind]:
-    # For each kind and each parser, the examples in each sentence.
-    found = {kind: [{n: list[Example]() for n in first.sentences} for _ in "ab"] for kind in KINDS}
-    for number, (words, ours) in first.sentences.items():
-        both = ours, second.sentences[number][1]
-        for side, errors in enumerate(both):
-            if errors is None:
-                errors = [Error(NO_PARSE, 0, len(words), "no parse of these words, or a flat one")]
-            elif None in both:  # or a parser would gain by failing on hard sentences
-                continue
-            for error in errors:
-                found[error.kind][side][number].append(Example(number, words, error))
-    counts = {kind: [[*map(len, side.values())] for side in found[kind]] for kind in KINDS}
-    raw = {kind: _p_value(a, b, shuffles, seed) for kind, (a, b) in counts.items() if any(a + b)}
-    p_values = dict(zip(raw, holm([*raw.values()])))
-    return {
-        kind: Kind(
-            sum(counts[kind][0]),
-            sum(counts[kind][1]),
-            p_values.get(kind, 1.0),
-            (_shortest(a, b), _shortest(b, a)),
-        )
-        for kind, (a, b) in found.items()
-    }
+    ours, theirs = _by_kind(first, second), _by_kind(second, first)
+    kinds = {}
+    for name in KINDS:
+        a, b = ([*map(len, side[name].values())] for side in (ours, theirs))
+        examples = _shortest(ours[name], theirs[name]), _shortest(theirs[name], ours[name])
+        kinds[name] = Kind(sum(a), sum(b), _p_value(a, b, shuffles, seed), examples)
+    found = [name for name, kind in kinds.items() if kind.first or kind.second]
+    for name, corrected in zip(found, holm([kinds[name].p_value for name in found])):
+        kinds[name] = kinds[name]._replace(p_value=corrected)
+    return kinds
+
+
+def _by_kind(parser: Judged, rival: Judged) -> dict[str, dict[int, list[Example]]]:
+    """For each kind, the parser's errors in each sentence."""
+    found = {kind: {number: list[Example]() for number in parser.sentences} for kind in KINDS}
+    for number, (words, errors) in parser.sentences.items():
+        if errors is None:
+            errors = [Error(NO_PARSE, 0, len(words), "no parse of these words, or a flat one")]
+        elif rival.sentences[number][1] is None:  # or a parser would gain by failing on hard ones
+            continue
+        for error in errors:
+            found[error.kind][number].append(Example(number, words, error))
+    return found
 
 
 def _p_value(first: list[int], second: list[int], shuffles: int, seed: int) -> float:

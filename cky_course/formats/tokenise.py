@@ -142,7 +142,7 @@ def words_in(sentence: Sentence, known: Container[str] = ()) -> list[str]:
     """
     if isinstance(sentence, str):
         return split_words(sentence)
-    if _is_tree(sentence):
+    if is_tree(sentence):
         tokens = [*_leaves(sentence)]  # a chunker's are pairs
         if all(isinstance(token, str) for token in tokens):
             from cky_course.trees.normalise import normalise  # which loads NLTK
@@ -158,7 +158,7 @@ def words_in(sentence: Sentence, known: Container[str] = ()) -> list[str]:
 
 def many_sentences(sentences: Any) -> list[Any]:
     """The sentences as a list. One sentence is refused, since its parts would pass for many."""
-    is_one = isinstance(sentences, str) or _is_tree(sentences) or hasattr(sentences, "words")
+    is_one = isinstance(sentences, str) or is_tree(sentences) or hasattr(sentences, "words")
     items = [] if is_one else _listed(sentences, "a list of sentences")
     if is_one or (items and _are_tokens(items)):
         raise InputError(
@@ -205,14 +205,14 @@ def _listed(items: Any, wanted: str) -> list[Any]:
     return list(items)
 
 
-def _is_tree(thing: Any) -> bool:
+def is_tree(thing: Any) -> bool:
     return isinstance(thing, list) and hasattr(thing, "label")
 
 
 def _leaves(tree: Any) -> Iterator[Any]:
     pending = [tree]
     while pending:
-        if _is_tree(node := pending.pop()):
+        if is_tree(node := pending.pop()):
             pending += reversed(node)
         else:
             yield node

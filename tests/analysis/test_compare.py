@@ -113,6 +113,15 @@ def test_a_swap_of_heads_is_one_error():
     assert errors_in(gold, arcs("see/0/root the/3/det cat/1/obj food/3/flat")) == {NOUN_PHRASE: 1}
 
 
+@pytest.mark.parametrize("head", [-1, 6])
+def test_a_head_may_be_outside_the_sentence_only_in_a_parse(head):
+    stray = UD.with_arcs([0, 1, 4, head, 1], UD.labels)
+    [example], _ = compare_parsers([UD], [stray], [UD]).kinds[PP].examples
+    assert example.error.fault == 'attached to no gold word, not "eat"'
+    with pytest.raises(InputError, match="a gold head is not a word"):
+        compare_parsers([stray], [UD], [UD])
+
+
 def test_cycles_several_roots_and_other_tokens_are_counted():
     assert errors_in(UD, UD.with_arcs([2, 1, 4, 0, 1], UD.labels)) == {PP: 1, OTHER: 1}
     split = arcs("eat/0/root fish/1/obj with/4/case for/1/obl ks/4/dep ./1/punct")

@@ -30,13 +30,11 @@ def upgrade(folder: Folder) -> None:
     questions = {TOTAL, *(row.get("question", "") for row in sheet.values())}
     columns = "student", "assignment", "status", "file", "notes"
     roster, reports = Roster(folder.path / HANDED_IN), {"grades.csv", "leaderboard.csv"}
-    grades, canvas = read_rows(folder.path / "grades.csv", columns), CanvasNames(Gradebook())
-    canvas.add(step for grade in grades for path in _paths(grade) for step in path[-1:])
-    for grade in grades:
+    for grade in read_rows(folder.path / "grades.csv", columns):
         name, assignment = grade["student"], grade["assignment"]
         ids = sorted(row_id(name, assignment, question) for question in questions)
         runs = _runs(grade, [sheet[key] for key in ids if key in sheet], folder.path / "results")
-        roster.records.setdefault(_student(grade, canvas), Record()).runs.extend(runs)
+        roster.records.setdefault(_student(grade), Record()).runs.extend(runs)
         reports |= {f"feedback/{file_name(name)}.html", f"written/{assignment}.html"}
         reports |= {f"canvas/{assignment}.csv", f"moodle/{assignment}.csv"}
     roster.save()
@@ -44,18 +42,13 @@ def upgrade(folder: Folder) -> None:
     folder.save()
 
 
-def _paths(grade: Row) -> list[list[str]]:
-    """Files that could not be graded are named only in the notes."""
-    files = [grade["file"]] if grade["file"] else re.findall(r"; (.+?): ", grade["notes"])
-    return [steps(file) for file in files]
-
-
-def _student(grade: Row, canvas: CanvasNames) -> Student:
+def _student(grade: Row) -> Student:
     """The identifiers are read afresh from the file's name: format 1 took wrong ones."""
     name = grade["student"]
-    for path in _paths(grade):
+    for file in [grade["file"]] if grade["file"] else re.findall(r"; (.+?): ", grade["notes"]):
+        path = steps(file)
         for depth, step in enumerate(path, 1):
-            student = owner(step, depth < len(path), {}, canvas)
+            student = owner(step, depth < len(path), {}, CanvasNames(Gradebook()))
             if name in (student.name, numbered(step)):
                 return replace(student, name=name)
     return Student(name, doubt=NO_NUMBER if re.search(r" \(\d+\)$", name) else "")

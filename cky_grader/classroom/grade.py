@@ -21,7 +21,8 @@ from cky_grader.classroom.reports.orals import oral_pages, prepare_orals
 from cky_grader.classroom.reports.overview import class_page
 from cky_grader.classroom.runs import FORMAT, run_all
 from cky_grader.classroom.submissions.canvas import CanvasNames
-from cky_grader.classroom.submissions.download import File, find_submissions, tables_beside
+from cky_grader.classroom.submissions.download import find_submissions, tables_beside
+from cky_grader.classroom.submissions.files import File
 from cky_grader.classroom.submissions.gradebook import read_gradebook
 from cky_grader.classroom.submissions.renaming import canvas_names, reconcile
 from cky_grader.classroom.submissions.roster import HANDED_IN, Roster, read_roster
@@ -160,8 +161,7 @@ def _reports(grades: list[Grade], solutions: dict[str, Solution]) -> Iterator[tu
     for name, solution in solutions.items():
         scored = [grade for grade in grades if grade.assignment == name and grade.score is not None]
         if scored and solution.written:
-            page = pages.written_page(solution.title, solution.written, scored, solution.titles)
-            yield f"written/{name}.html", page
+            yield f"written/{name}.html", pages.written_page(solution, scored)
         # An empty cell could erase a grade in the LMS, so the other students get no row at all.
         if final := [grade for grade in scored if grade.can_be_exported]:
             yield f"moodle/{name}.csv", csv_text(exports.moodle_table(final))

@@ -66,9 +66,14 @@ class Grade:
     penalty: float = 0  # per cent of the score
     penalty_comment: str = ""
     team: str = ""
-    submitter: Student | None = None  # of a team's work. Its rows in marks.csv have this name
+    submitter: Student | None = None  # of a team's work
     has_conflict: bool = False  # between the marking notebook and a spreadsheet
     gradebook: Gradebook = field(default_factory=Gradebook, repr=False)  # Canvas's, if we have it
+
+    @property
+    def owner(self) -> Student:
+        """Whose notebook this is. Its rows in marks.csv have this name."""
+        return self.submitter or self.student
 
     @property
     def author(self) -> str:
@@ -105,10 +110,6 @@ class Grade:
         return self.status == GRADED
 
     @property
-    def moodle_maximum(self) -> float:
-        return (self.submitter or self.student).moodle_maximum
-
-    @property
     def canvas_column(self) -> Column | None:
         return self.gradebook.column_for(self.assignment)
 
@@ -117,22 +118,19 @@ class Grade:
         """Why an LMS would not give this score to this student."""
         if self.student.doubt:
             return self.student.doubt
-        if not self.student.moodle_id:
-            return self._canvas_doubt() if self.assignment else ""
-        if not self.moodle_maximum:
-            return NO_MAXIMUM
-        return OVER_MAXIMUM if (self.score or 0) > rounded(self.total.max_points) else ""
-
-    def _canvas_doubt(self) -> str:
-        if not self.gradebook:
-            return NO_GRADEBOOK if self.student.canvas_id else ""
-        if self.student.canvas_id and self.student.canvas_id not in self.gradebook.names:
-            return UNLISTED
-        return (
-            ""
-            if self.canvas_column
-            else NO_COLUMN.format(self.assignment.removesuffix("-exercise"))
-        )
+        if self.student.moodle_id:
+            if not self.owner.moodle_maximum:
+                return NO_MAXIMUM
+            if (self.score or 0) > rounded(self.total.max_points):
+                return OVER_MAXIMUM
+        elif self.assignment and self.gradebook:
+            if self.student.canvas_id and self.student.canvas_id not in self.gradebook.names:
+                return UNLISTED
+            if not self.canvas_column:
+                return NO_COLUMN.format(self.assignment.removesuffix("-exercise"))
+        elif self.assignment and self.student.canvas_id:
+            return NO_GRADEBOOK
+        return ""
 
     def score_out_of(self, maximum: float) -> float:
         """Neither LMS rescales: each takes a score to be out of its own maximum."""

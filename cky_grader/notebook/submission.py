@@ -9,8 +9,6 @@ from cky_grader.notebook.additions import STUB, given_text, lines, origins
 from cky_grader.notebook.solution import Solution
 from cky_grader.notebook.written import written_answers
 
-__all__ = ["is_blank", "recognise", "written_answers"]
-
 
 def recognise(cells: list[Cell], solutions: Iterable[Solution]) -> Solution:
     """The solution whose questions the notebook names, or most of whose functions it defines."""

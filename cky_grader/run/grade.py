@@ -9,7 +9,8 @@ from cky_course.files import InputError
 from cky_course.grading.cells import Cell, read_cells
 from cky_course.grading.questions import use_checks
 from cky_grader.notebook.solution import Question, Solution, load_solutions
-from cky_grader.notebook.submission import is_blank, recognise, written_answers
+from cky_grader.notebook.submission import is_blank, recognise
+from cky_grader.notebook.written import written_answers
 from cky_grader.release.colab import without_set_up
 from cky_grader.results import Mark, Result
 from cky_grader.run.causes import shown_passing

@@ -62,5 +62,5 @@ def moodle_table(grades: list[Grade]) -> Table:
             continue
         name, moodle_id = grade.student.name, grade.student.moodle_id
         identifier = f"Participant {moodle_id}" if moodle_id else name
-        maximum = grade.moodle_maximum or rounded(grade.total.max_points)
+        maximum = grade.owner.moodle_maximum or rounded(grade.total.max_points)
         yield [identifier, name, number(grade.score_out_of(maximum)), number(maximum), "-"]

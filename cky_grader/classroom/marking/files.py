@@ -7,18 +7,16 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader
-
-from cky_course.display.layout import prose
 from cky_course.files import write_text
 from cky_course.grading.cells import Cell
 from cky_course.lab import MARKING
 from cky_grader.classroom.grades import PENALTY, QUALITY, TOTAL, Grade
 from cky_grader.classroom.marking import marks_csv
+from cky_grader.classroom.reports.pages import TEMPLATES
 from cky_grader.classroom.reports.rendering import answer_html, markdown_html
 from cky_grader.classroom.runs import FORMAT
 from cky_grader.classroom.submissions.roster import Roster
-from cky_grader.classroom.text import digest, number
+from cky_grader.classroom.text import digest
 from cky_grader.notebook.additions import origins
 from cky_grader.notebook.schemes import scheme_of, without_scheme
 from cky_grader.notebook.solution import Solution
@@ -36,8 +34,6 @@ OF_EVERY_ASSIGNMENT = {
     PENALTY: ("Penalty", "Type the percentage of the score to take off, such as 10."),
     TOTAL: ("Total", "Points here replace the sum of the questions. A penalty still applies."),
 }
-TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
-TEMPLATES.filters |= {"number": number, "prose": prose}
 WORK: Any = TEMPLATES.get_template("work.html").module
 
 
@@ -62,7 +58,7 @@ def reports(
 ) -> Iterator[tuple[str, str]]:
     """A file of HTML for each piece of work, and an index of the questions and their rows."""
     rows = defaultdict(list)
-    works = {(grade.submitter or grade.student, grade.assignment): grade for grade in grades}
+    works = {(grade.owner, grade.assignment): grade for grade in grades}
     for (student, assignment), grade in works.items():
         if assignment not in solutions:
             continue

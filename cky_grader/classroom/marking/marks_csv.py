@@ -266,7 +266,7 @@ def row_id(student: str, assignment: str, question: str) -> str:
 
 
 def row_for(grade: Grade, item: Item) -> Row:
-    name = (grade.submitter or grade.student).name
+    name = grade.owner.name
     return {
         "assignment": grade.assignment,
         "question": item.question,

@@ -33,7 +33,7 @@ def copying_reports(
     for assignment, solution in solutions.items():
         works, members = {}, defaultdict(list)
         for grade in (grade for grade in grades if grade.assignment == assignment):
-            cells = roster.cells(grade.submitter or grade.student, grade.run)
+            cells = roster.cells(grade.owner, grade.run)
             works[grade.author] = Work(cells, grade.run.result.written)
             members[grade.author].append(grade.student.name)
         for group in similar_groups(works, solution):

@@ -6,11 +6,13 @@ from collections.abc import Mapping
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from cky_course.display.layout import prose
 from cky_course.display.theme import CSS
 from cky_course.grading.headings import HEADING, POINTS
 from cky_grader.classroom.grades import QUALITY, Grade
 from cky_grader.classroom.reports import rendering
 from cky_grader.classroom.text import number
+from cky_grader.notebook.solution import Solution
 
 
 def question_title(question: str, titles: Mapping[str, str]) -> str:
@@ -38,6 +40,7 @@ TEMPLATES = Environment(
 TEMPLATES.globals["theme"] = Markup(CSS + rendering.CSS)
 TEMPLATES.filters.update(
     number=number,
+    prose=prose,
     question_title=question_title,
     without_title=without_title,
     students=lambda count: "1 student" if count == 1 else f"{count:,} students",
@@ -50,12 +53,7 @@ def render(template: str, **values: object) -> str:
     return TEMPLATES.get_template(template).render(values)
 
 
-def written_page(
-    title: str,
-    questions: Mapping[str, tuple[str, str, float]],
-    grades: list[Grade],
-    titles: Mapping[str, str] | None = None,
-) -> str:
-    return render(
-        "written.html", title=title, questions=questions, grades=grades, titles=titles or {}
-    )
+def written_page(solution: Solution, grades: list[Grade]) -> str:
+    """As in marks.csv, a team's work comes once, under whoever handed it in."""
+    works = {grade.owner.name: grade for grade in grades}
+    return render("written.html", title=solution.title, solution=solution, works=works)

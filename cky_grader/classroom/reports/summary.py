@@ -63,7 +63,7 @@ def _about_exports(grades: list[Grade]) -> Iterator[str]:
     for name, column in sorted(columns.items()):
         yield f"canvas/{name}.csv fills `{column.heading}`, out of {number(column.maximum)}."
     maxima = {
-        (g.assignment, g.total.max_points, g.moodle_maximum)
+        (g.assignment, g.total.max_points, g.owner.moodle_maximum)
         for g in grades
         if not g.student.canvas_id
     }

@@ -19,8 +19,6 @@ from cky_grader.classroom.submissions.students import (
     read_participants,
 )
 
-__all__ = ["File", "Student", "files_in", "find_submissions"]
-
 
 def find_submissions(source: Path, canvas: CanvasNames | None = None) -> dict[Student, list[File]]:
     """Each student's notebooks or, if there are none, what they handed in instead.

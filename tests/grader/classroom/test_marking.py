@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -297,6 +298,7 @@ def test_each_member_gets_the_mark_even_if_the_team_is_named_after_marking(cours
     assert column("team")["cy"] == "Red" and Path("out/feedback/cy.html").exists()
     page = MarkingWidget("out").answer({})
     assert (page["position"], sum(page["to_mark"])) == ("1 of 2", 0)
+    assert re.findall(r"<h3>(\w+):", Path("out/written/cky.html").read_text()) == ["bob", "di"]
 
 
 def test_members_with_different_copies_are_held_back(course):

@@ -205,15 +205,13 @@ def test_a_fault_counts_once_under_its_cause(solutions):
 
 def test_the_page_of_written_answers_has_titles(solutions):
     solution = solutions[NAME]
-    page = written_page(
-        solution.title, solution.written, [grade_of(written=[REPORT])], solution.titles
-    )
+    page = written_page(solution, [grade_of(written=[REPORT])])
     assert "<h2>10. Report</h2>" in page and "ann: not marked yet, out of 1" in words(page)
 
 
 @pytest.mark.parametrize("solution", SOLUTIONS.values(), ids=SOLUTIONS)
 def test_a_written_questions_title_is_not_repeated_by_its_prompt(solution):
-    text = words(written_page(solution.title, solution.written, [], solution.titles))
+    text = words(written_page(solution, []))
     for question, (prompt, _, _) in solution.written.items():
         assert solution.titles[question] in text
         assert f"{solution.titles[question]} (" in prompt

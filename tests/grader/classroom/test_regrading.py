@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from cky_grader.classroom import grade as grading
-from cky_grader.classroom.submissions.download import Student
+from cky_grader.classroom.submissions.students import Student
 from tests.grader.classroom.classes import (
     TO_COME,
     UNGRADED,

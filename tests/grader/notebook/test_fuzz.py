@@ -13,7 +13,8 @@ from cky_course.files import InputError
 from cky_course.grading.cells import cells_in
 from cky_grader.classroom.marking.marks_csv import merge, read_sheet
 from cky_grader.classroom.submissions.download import find_submissions
-from cky_grader.notebook.submission import recognise, written_answers
+from cky_grader.notebook.submission import recognise
+from cky_grader.notebook.written import written_answers
 from cky_grader.run.program import program_of
 from tests.grader.submissions import quick, quick_solutions
 

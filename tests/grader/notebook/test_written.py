@@ -11,10 +11,11 @@ from cky_grader.classroom.grades import grade_for
 from cky_grader.classroom.reports.feedback import feedback_page
 from cky_grader.classroom.reports.pages import written_page
 from cky_grader.classroom.runs import Run
-from cky_grader.classroom.submissions.download import Student
+from cky_grader.classroom.submissions.students import Student
 from cky_grader.notebook.outputs import LARGEST_PICTURE, MOST_EXHIBITS
 from cky_grader.notebook.solution import load_solutions
-from cky_grader.notebook.submission import is_blank, written_answers
+from cky_grader.notebook.submission import is_blank
+from cky_grader.notebook.written import written_answers
 from cky_grader.results import Result, WrittenAnswer
 from tests.checks.notebooks import ROOT
 from tests.grader.submissions import add, delete, place, rewrite, strip
@@ -222,7 +223,7 @@ def test_pages_show_evidence_as_text_and_pictures():
     )
     run = Run("x.ipynb", "1", Result(ONE.name, written=[found]))
     grades = [grade_for(Student("ann"), ONE.name, [run], 1)]
-    for page in written_page(ONE.name, ONE.written, grades), feedback_page(grades, {}):
+    for page in written_page(ONE, grades), feedback_page(grades, {}):
         assert "<script" not in page and page.count("&lt;script") == 2 and PROSE in page
         assert page.count("<img") == page.count('<img src="data:image/') == 2
         assert page.count(PNG) == 1 and "default-src 'none'" in page

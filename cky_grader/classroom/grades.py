@@ -19,10 +19,6 @@ NO_MAXIMUM = (
     "Moodle does not rescale scores, and its maximum is not known. Save one grading worksheet "
     "beside the download, of an assignment that is graded in points, and grade again"
 )
-NO_GRADEBOOK = (
-    "Canvas does not rescale scores, and its maximum is not known. Save its gradebook export "
-    "beside the download, and grade again"
-)
 NO_COLUMN = (
     "Canvas's gradebook export needs just one column, with its points, that has {} in its title. "
     "Unless this notebook was handed in by mistake, rename the assignment in Canvas, or the "
@@ -128,8 +124,6 @@ class Grade:
                 return UNLISTED
             if not self.canvas_column:
                 return NO_COLUMN.format(self.assignment.removesuffix("-exercise"))
-        elif self.assignment and self.student.canvas_id:
-            return NO_GRADEBOOK
         return ""
 
     def score_out_of(self, maximum: float) -> float:

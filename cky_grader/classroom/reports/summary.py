@@ -59,9 +59,16 @@ def _about_exports(grades: list[Grade]) -> Iterator[str]:
         )
     if zeros := [g.student.name for g in grades if g.student.moodle_id and not g.score]:
         yield f"Moodle's newest code skips a score of 0. Enter it by hand for {', '.join(zeros)}."
-    columns = {g.assignment: g.canvas_column for g in grades if g.canvas_column}
-    for name, column in sorted(columns.items()):
-        yield f"canvas/{name}.csv fills `{column.heading}`, out of {number(column.maximum)}."
+    for_canvas = [g for g in grades if g.student.canvas_id or g.canvas_column]
+    for name, first in sorted({g.assignment: g for g in for_canvas}.items()):
+        if column := first.canvas_column:
+            yield f"canvas/{name}.csv fills `{column.heading}`, out of {number(column.maximum)}."
+        else:
+            yield (
+                f"canvas/{name}.csv is out of {number(first.total.max_points)}, and Canvas does "
+                "not rescale. Save its gradebook export beside the download, and grade again, to "
+                "have the scores scaled and the ids checked."
+            )
     maxima = {
         (g.assignment, g.total.max_points, g.owner.moodle_maximum)
         for g in grades

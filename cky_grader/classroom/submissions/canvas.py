@@ -70,9 +70,8 @@ class CanvasNames:
             ), UNLISTED
         if not found or not self._is_unique(found[0]):
             return None, UNCLEAR
-        if len(found) > 1 or len(self.people[found[0].user]) > 1:
-            return found[0], UNCLEAR
-        return found[0], ""
+        is_clear = len(found) == 1 and len(self.people[found[0].user]) < 2
+        return found[0], "" if is_clear else UNCLEAR
 
     def _is_unique(self, reading: Reading) -> bool:
         return not reading.file or len(self.files[reading.file]) < 2

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from cky_grader.classroom.submissions.canvas import UNCLEAR, CanvasNames
+from cky_grader.classroom.submissions.canvas import CanvasNames
 from cky_grader.classroom.submissions.files import File, steps
 from cky_grader.classroom.text import letters
 
@@ -74,8 +74,8 @@ def owner(name: str, is_folder: bool, participants: Participants, canvas: Canvas
     reading, doubt = canvas.identify(name)
     if not reading:  # all of the name, since any part of it may be what tells two people apart
         return Student(plain, doubt=doubt)
-    canvas_id = "" if doubt == UNCLEAR else reading.user  # with a doubt, it can only find a team
-    return Student(f"{reading.name} ({reading.user})", canvas_id, doubt=doubt)
+    is_id = not doubt or canvas.gradebook
+    return Student(f"{reading.name} ({reading.user})", reading.user if is_id else "", doubt=doubt)
 
 
 def numbered(name: str) -> str:

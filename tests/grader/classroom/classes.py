@@ -33,12 +33,6 @@ def zipped(files):
     return "in.zip"
 
 
-def gradebook(**ids):
-    """Save Canvas's export beside the download. Its column "cky (1)" is out of 10, as ours is."""
-    rows = [f"{name},{number}," for name, number in ids.items()]
-    Path("Grades.csv").write_text("\n".join(["Student,ID,cky (1)", "Points Possible,,10", *rows]))
-
-
 def mark(student, question, delimiter=",", encoding="utf-8", **cells):
     """Type in marks.csv, and save it as a spreadsheet would."""
     rows = table("marks.csv")

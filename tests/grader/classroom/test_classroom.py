@@ -65,10 +65,9 @@ def test_a_canvas_download(course, wrapper):
         "doejo_11_901_x (1).ipynb": notebook(1, ""),
         "doejo_LATE_12_902_x_1_2_y.ipynb": notebook(2, ""),
     }
-    Path("Grades.csv").write_text("Student,ID,cky (1)\nPoints Possible,,10\ndoejo,11,\ndoejo,12,")
     course.grade(source=zipped({wrapper + name: text for name, text in files.items()}))
     rows = table("canvas/cky.csv")
-    assert [(row["ID"], row["cky (1)"]) for row in rows] == [("", "10"), ("11", "1"), ("12", "2")]
+    assert [(row["ID"], row["cky"]) for row in rows] == [("", "10"), ("11", "1"), ("12", "2")]
 
 
 def test_a_canvas_download_of_one_notebook(course):

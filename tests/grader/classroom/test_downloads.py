@@ -11,7 +11,6 @@ from cky_grader.classroom.lms import exports
 from cky_grader.classroom.runs import Run
 from cky_grader.classroom.submissions.download import find_submissions
 from cky_grader.classroom.submissions.files import MOST_FILES, files_in
-from cky_grader.classroom.submissions.gradebook import Gradebook
 from cky_grader.results import Mark, Result
 
 NOTEBOOK = b'{"cells": []}'
@@ -48,9 +47,6 @@ def exported(found):
     """The identifiers in Canvas's table, and those in Moodle's."""
     run = Run("x", "1", Result("cky", marks=[Mark("q", 1, 1, "passed")]))
     grades = [grade_for(student, "cky", [run], 1) for student in found]
-    gradebook = Gradebook({s.canvas_id: s.name for s in found}, [("cky (1)", 1)])
-    for grade in grades:
-        grade.gradebook = gradebook
     canvas = [row[1] or row[3] for row in list(exports.canvas_table(grades))[2:]]
     return canvas, [row[0] for row in list(exports.moodle_table(grades))[1:]]
 

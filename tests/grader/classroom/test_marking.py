@@ -21,7 +21,6 @@ from cky_grader.results import Result
 from tests.grader.classroom.classes import (
     TO_COME,
     UNGRADED,
-    gradebook,
     hand_in,
     mark,
     notebook,
@@ -232,13 +231,12 @@ def test_quality_is_one_more_question_and_only_on_request(course):
 @pytest.mark.parametrize("typed", ["25", "25%", "25,0 %"])
 def test_a_late_canvas_submission_and_its_penalty(course, typed):
     files = {"jo_LATE_12_9_x.ipynb": notebook(8, ""), "al_13_8_LATE_x.ipynb": notebook(8, "")}
-    gradebook(jo=12, al=13)
     assert course.grade(source=zipped(files))["jo (12)"] == ("8", "graded")
     assert column("late") == {"al (13)": "", "jo (12)": "late"}
     mark("jo (12)", "penalty", points=typed)
     assert course.grade(source="in.zip")["jo (12)"] == ("6", "graded")
-    assert [row["cky (1)"] for row in table("canvas/cky.csv")] == ["10", "8"]
-    assert [row["cky (1)"] for row in table("canvas/cky-with-penalties.csv")] == ["10", "6"]
+    assert [row["cky"] for row in table("canvas/cky.csv")] == ["10", "8"]
+    assert [row["cky"] for row in table("canvas/cky-with-penalties.csv")] == ["10", "6"]
     assert "only if Canvas has no late policy" in course.command(source="in.zip").err
     assert column("penalty")["jo (12)"] == "25%"
     again = zipped({"jo_12_10_x.ipynb": notebook(7, "")})
@@ -319,10 +317,9 @@ def test_a_moodle_team_is_exported_by_its_members_numbers_alone(course):
 
 def test_a_canvas_team_is_found_by_a_members_id(course):
     teams("team,student,canvas_id\nRed,Al,11\nRed,Jo,12\n")
-    gradebook(al=11, jo=12)
     course.grade(source=zipped({"whoever_12_9_x.ipynb": notebook(2, "")}))
     rows = table("canvas/cky.csv")[1:]
-    assert [(row["ID"], row["cky (1)"]) for row in rows] == [("11", "2"), ("12", "2")]
+    assert [(row["ID"], row["cky"]) for row in rows] == [("11", "2"), ("12", "2")]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,6 @@ from cky_grader.classroom.submissions.students import Student
 from tests.grader.classroom.classes import (
     TO_COME,
     UNGRADED,
-    gradebook,
     hand_in,
     mark,
     notebook,
@@ -284,13 +283,12 @@ def old_course(course):
 def test_a_folder_of_format_1_keeps_every_mark(old_course, files, bob):
     marks, seed = typed(), json.loads(Path("out/class.json").read_text())["seed"]
     Path("out/canvas/cky.csv").write_text("edited")
-    gradebook(ann=11, bob=12, cy=13, di=15)
     for _ in range(2):
         grades = old_course.grade(source=zipped(files))
         assert typed() == marks and len(marks) == 3 and len(grades) == 5
         assert grades["bob (12)"] == (bob, "several copies")
-        scores = {row["ID"]: row["cky (1)"] for row in table("canvas/cky.csv")[1:]}
-        assert scores == {"11": "5.5", "13": "7", "15": "2"} and not table("moodle/cky.csv")
+        assert exported() == {"ann (11)": "5.5", "cy (13)": "7", "di (15)": "2"}
+        assert [row["ID"] for row in table("canvas/cky.csv")[1:]] == ["11", "13", "15"]
     assert set(old_course.seeds) == {seed} and len(table("leaderboard.csv")) == 1
     assert "TA" in {row["marker"] for row in table("marks.csv")}
     assert len(list(Path("out/feedback").iterdir())) == 5

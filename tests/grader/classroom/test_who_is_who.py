@@ -4,10 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from cky_grader.classroom.grades import NO_GRADEBOOK
 from cky_grader.classroom.submissions import download as download_module
 from cky_grader.classroom.submissions.students import Student
-from tests.grader.classroom.classes import gradebook, mark, notebook, stand_in_course, table, zipped
+from tests.grader.classroom.classes import mark, notebook, stand_in_course, table, zipped
 
 GRADEBOOK = """Student,ID,SIS Login ID,Section,HW 1: dep (70),HW 2: CKY (71),Current Score
 ,,,,Manual Posting,,
@@ -28,44 +27,30 @@ def download(*names):
     return zipped({name: notebook(8 - place, "") for place, name in enumerate(names)})
 
 
-def canvas(heading="cky (1)"):
+def canvas(heading="cky"):
     rows = table("canvas/cky.csv")[1:] if Path("out/canvas/cky.csv").exists() else []
     return {row["ID"]: row[heading] for row in rows}
 
 
-def with_sure_ids():
-    """The scores, by Canvas id, that wait for nothing but the gradebook."""
-    rows = [row for row in table("grades.csv") if NO_GRADEBOOK in row["notes"]]
-    return {row["student"].rpartition("(")[2].rstrip(")"): row["score"] for row in rows}
-
-
 @pytest.mark.parametrize(
-    ("names", "ids"),
+    ("names", "exported"),
     [
         (HW, {}),
         (["HW_2_1_kim.ipynb", "HW_2_2_sam.ipynb"], {}),
         (["hw_2_01_kim.ipynb", "hw_2_02_sam.ipynb"], {}),
         (["kim_2_2025_hw.ipynb", "sam_2_2026_hw.ipynb"], {}),
         (QUIZ, {"1101": "8", "1102": "7"}),
-        (["doejane_1101_9001_02_pcfg_exercise.ipynb", QUIZ[1]], {"1101": "8", "1102": "7"}),
+        (["doejane_1101_9001_02_pcfg_exercise.ipynb"], {"1101": "8"}),
     ],
 )
-def test_only_a_name_that_canvas_could_have_written_has_an_id(course, names, ids):
+def test_only_a_name_that_canvas_could_have_written_has_an_id(course, names, exported):
     assert len(course.grade(source=download(*names))) == len(names)
-    assert with_sure_ids() == ids
-
-
-@pytest.mark.parametrize("names", [[JANE], [JANE, QUIZ[1]]])
-def test_scores_wait_for_the_gradebook_that_says_what_they_are_out_of(course, names):
-    assert NO_GRADEBOOK in course.command(source=download(*names)).err and canvas() == {}
-    Path("Grades.csv").write_text(GRADEBOOK, "utf-8")
-    course.grade(source=download(*names))
-    assert canvas("HW 2: CKY (71)")["1101"] == "80"
+    assert canvas() == exported
 
 
 def test_two_downloads_do_not_merge_two_people(course):
     course.grade(source=download(HW[0]))
-    assert len(course.grade(source=download(HW[1]))) == 2 and with_sure_ids() == {}
+    assert len(course.grade(source=download(HW[1]))) == 2 and canvas() == {}
 
 
 @pytest.mark.parametrize("delimiter", ",;")
@@ -109,7 +94,6 @@ def test_a_student_whose_name_is_now_read_differently_keeps_their_marks(
         released.setattr(download_module, "owner", lambda *_: Student(old, old_id))
         assert list(course.grade(source=source)) == [old]
     mark(old, "code", points="6")
-    gradebook(doejane=1101, late=9)
     assert course.grade(source=download("late_9_9_x.ipynb"))[old][0] == "6"
     assert canvas() == exported | {"9": "8"}
     for _ in range(2):
@@ -122,7 +106,6 @@ def test_a_student_whose_name_is_now_read_differently_keeps_their_marks(
 def test_the_headings_of_teams_may_be_in_any_style(course, header):
     Path("out").mkdir()
     Path("out/teams.csv").write_text(f"{header}\nRed,Jane,1101\nRED,Sam,1102\n")
-    gradebook(doejane=1101, sam=1102)
     course.grade(source=download(JANE))
     assert canvas() == {"1101": "8", "1102": "8"}
 
@@ -155,11 +138,10 @@ def test_a_worksheet_in_another_language_is_called_that(course):
     ],
 )
 def test_a_score_is_rounded_once(course, code, why, penalty, score):
-    Path("Grades.csv").write_text(GRADEBOOK.replace("100.00", "10"), "utf-8")
     course.grade(source=zipped({JANE: notebook(code)}))
     mark("doejane (1101)", "why", points=why)
     mark("doejane (1101)", "penalty", points=penalty)
     assert course.grade(source="in.zip")["doejane (1101)"] == (score, "graded")
     [file], [page] = Path("out/canvas").iterdir(), Path("out/feedback").iterdir()
-    assert table(f"canvas/{file.name}")[1]["HW 2: CKY (71)"] == score
+    assert table(f"canvas/{file.name}")[1]["cky"] == score
     assert f"{score} of 10" in page.read_text("utf-8")

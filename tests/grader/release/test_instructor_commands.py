@@ -85,8 +85,7 @@ def test_a_class_needs_only_its_own_corpora_and_names_do_not_matter(run, tmp_pat
         archive.writestr("eve_3_6_hw.ipynb", blank.ljust(50_000_001))
     assert run(*command).status == 0
     ann, bob, eve = csv.DictReader((tmp_path / "out" / "grades.csv").read_text().splitlines())
-    assert (ann["score"], bob["score"], eve["score"]) == ("0", "0", "")
-    assert bob["notes"].startswith(f"{BLANK_NOTE}; not in the LMS files")
+    assert (ann["score"], bob["score"], bob["notes"], eve["score"]) == ("0", "0", BLANK_NOTE, "")
     assert "over 50 MB" in eve["notes"]
     with zipfile.ZipFile(tmp_path / "in.zip", "a") as archive:
         archive.write(BLANK, "joe_4_5_hw.ipynb")

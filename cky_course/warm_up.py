@@ -36,7 +36,7 @@ def latent_and_span_parsers() -> None:
 
 def public_names() -> None:
     """Python too compiles each module at its first import, and matplotlib lists the fonts."""
-    for name in cky.__all__:
+    for name in dir(cky):
         getattr(cky, name)
 
 

@@ -1,22 +1,23 @@
 """Smoothing rules, so that a symbol can use those seen only with another annotation."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import pairwise
 
 from cky_course.grammar.counts import interpolate
 from cky_course.grammar.lexicon import regroup
 from cky_course.grammar.pcfg import Rule, parent_totals
-from cky_course.trees.binarise import INTERNAL, REST, Symbol, annotation, parts, unannotated
+from cky_course.trees.binarise import INTERNAL, REST, Symbol, parts, unannotated
 
 Weights = dict[Rule, float]  # in proportion to probabilities, among the rules of one parent
 Shape = tuple[str | Symbol, ...]  # tags, and phrases without what they inherit from the parent
 Shares = dict[Shape, float]
 
 ADDED = 0.1  # to the count of each rule
-BACKOFF_WEIGHT = 3.0  # imaginary uses of a symbol for each different rule that it has
+BACKOFF_WEIGHT = 6.0  # imaginary uses of a symbol for each different rule that it has
 NEGLIGIBLE = 0.003  # an unseen rule with a smaller share is left out
-LEAST_USES = 0.02  # so is one whose share of its parent's count is smaller
+LEAST_USES = 0.025  # so is one whose share of its parent's count is smaller
 LONGEST_UNSEEN = 100  # children in a new rule; one huge flat phrase would suggest endless others
 GLUE = 1e-12  # so small that any ordinary parse is better
 GLUE_SUPPORT = 30  # a rarer phrase is not worth the time that it would cost in every cell
@@ -27,12 +28,12 @@ def smooth_rules(counts: Weights, method: str, vertical: int) -> Weights:
 
     "additive" adds a little to every rule of the bare category. "interpolated" backs off to
     symbols with ever less annotation: from `NP~<poss>^<S>` to `NP~<poss>`, and from that to `NP`.
-    Rules with new symbols would make the grammar four times as big, and no more accurate.
+    New symbols would make the grammar four times as big, so the nearest known one stands in.
     """
     if method == "none":
         return dict(counts)
     phrases = parent_totals(counts)
-    symbols = {child for _, children in counts for child in children}
+    nearest = _nearest_among(phrases)
 
     def shape_of(child: str) -> str | Symbol:
         if child not in phrases:
@@ -44,24 +45,40 @@ def smooth_rules(counts: Weights, method: str, vertical: int) -> Weights:
         if isinstance(shape, str):
             return shape
         if shape.rest:
-            return parent.category + parent.internal + shape.rest + annotation(parent.ancestors)
+            return nearest(parent._replace(rest=shape.rest))
         inherited = (parent.category, *parent.ancestors)[: vertical - 1]
-        return shape.category + shape.internal + annotation(inherited)
+        return nearest(shape._replace(ancestors=inherited))
 
     shapes: dict[Symbol, Shares] = defaultdict(lambda: defaultdict(float))
     for (parent, children), count in counts.items():
         for level in _backoff_chain(parts(parent)):
             shapes[level][tuple(map(shape_of, children))] += count
 
-    rules: Weights = {}
+    rules: Weights = defaultdict(float)
     for parent, uses in phrases.items():
         symbol = parts(parent)
         levels = [shapes[level] for level in _backoff_chain(symbol)]
         for shape, share in _shares(levels, method, uses).items():
             children = tuple(child_of(symbol, child) for child in shape)
-            if symbols.issuperset(children):
-                rules[Rule(parent, children)] = share
-    return rules
+            rules[Rule(parent, children)] += share
+    return dict(rules)
+
+
+def _nearest_among(uses: dict[str, float]) -> Callable[[Symbol], str]:
+    """Finds a known form of a phrase: with the same marks if possible, then the same ancestors."""
+    forms = defaultdict(list)
+    for name in sorted(uses, key=lambda name: -uses[name]):  # so that ties go to the commonest
+        forms[parts(name).category, parts(name).rest].append(name)
+
+    @cache
+    def nearest(wanted: Symbol) -> str:
+        def likeness(name: str) -> tuple[bool, bool]:
+            form = parts(name)
+            return form.internal == wanted.internal, form.ancestors == wanted.ancestors
+
+        return max(forms[wanted.category, wanted.rest], key=likeness)
+
+    return nearest
 
 
 def _backoff_chain(symbol: Symbol) -> Iterator[Symbol]:

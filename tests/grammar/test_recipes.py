@@ -55,6 +55,14 @@ def test_rule_smoothing_lends_a_subjects_rules_to_an_object(method):
     assert 0 < learn_grammar(trees, rule_smoothing=method).rules[rule] < 0.5
 
 
+@pytest.mark.parametrize("method", ["additive", "interpolated"])
+def test_a_borrowed_rule_takes_the_nearest_symbol_that_training_saw(method):
+    """Only a subject had three children, so there is no `NP|<A>^<VP>`."""
+    trees = trees_from_string("(S (NP (D a) (A red) (N b)) (VP (V c) (NP (N b))))")
+    rules = learn_grammar(trees, rule_smoothing=method).rules
+    assert rules["NP^<VP>", ("D^<NP>", "NP|<A>^<S>")] > 0
+
+
 @pytest.mark.parametrize("change", [{}, {"vertical": 3, "mark_tags": False, "head_outward": True}])
 @pytest.mark.parametrize("method", ["additive", "interpolated"])
 def test_rule_smoothing_keeps_every_rule_and_adds_no_symbol(sample, method, change):

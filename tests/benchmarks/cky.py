@@ -16,11 +16,6 @@ from cky_course.cli.grammars import answer_lines
 from cky_course.files import fields
 from tests.benchmarks.timing import best_seconds
 
-# Stanford's parser gets through masc-short in 1/45 of NLTK's time for its first ten sentences.
-STANFORD_FACTOR = 45
-STANFORD_RATES = {"masc-short": 115, "masc-all": 16, "craft-40": 10}
-YARDSTICK = "masc-short"
-
 
 def sets_in(folder):
     for file in sorted(folder.glob("*.sentences"), reverse=True):
@@ -44,7 +39,7 @@ def nltk_seconds(grammar, sentences):
     return seconds
 
 
-def report(name, grammar, sentences, machine_speed):
+def report(name, grammar, sentences):
     parser = CKYParser(grammar)
     sentences = sentences * math.ceil(15_000 / sum(map(len, sentences)))  # to run for about 1 s
 
@@ -57,24 +52,18 @@ def report(name, grammar, sentences, machine_speed):
     )
     library = rate(lambda: [parser.parse_one(words) for words in sentences])
     print(f"{name}: {one:,.0f} sentences/s as text, {two:,.0f} with two jobs ({two / one:.2f}x),")
-    print(f"  {library:,.0f} as nltk.Tree", end="")
-    if name in STANFORD_RATES and machine_speed:
-        print(f"; {one / (STANFORD_RATES[name] * machine_speed):.1f} times Stanford", end="")
-    print(flush=True)
+    print(f"  {library:,.0f} as nltk.Tree", flush=True)
 
 
 def main(folder=None):
     logging.disable()  # a few of the sentences have no parse
-    machine_speed = None
     for number, (name, grammar, sentences) in enumerate(
         sets_in(Path(folder)) if folder else sample_set()
     ):
         if number == 0:
             seconds = nltk_seconds(grammar, sentences[:10])
             print(f"NLTK: {seconds:.1f} s for the first 10 sentences of {name}")
-        if number == 0 and name == YARDSTICK:
-            machine_speed = len(sentences) * STANFORD_FACTOR / seconds / STANFORD_RATES[name]
-        report(name, grammar, sentences, machine_speed)
+        report(name, grammar, sentences)
 
 
 if __name__ == "__main__":

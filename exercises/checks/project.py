@@ -12,8 +12,9 @@ from nltk import Tree
 
 from checks.common.parses import CORPUS_SECONDS, equally_hard
 from checks.common.pasted_trees import lexicon_flag
+from checks.common.top_line import latent_parser
 from checks.grammars import REFERENCES as LEARNERS
-from cky_course import CKYParser, Grammar, InputError, Lexicon, load_treebank, train_latent_parser
+from cky_course import CKYParser, Grammar, InputError, Lexicon, load_treebank
 from cky_course.corpora.treebank import Treebank
 from cky_course.evaluation.parseval import Score, parseval
 from cky_course.formats.grammars.read import scan_lexicon
@@ -310,7 +311,7 @@ def f1_cases(step: str, treebank: Treebank) -> Iterator[Case]:
 
 
 def latent_f1(treebank: Treebank) -> float:
-    parser, gold = train_latent_parser(treebank.train, jobs=2), short_enough(treebank.test)
+    parser, gold = latent_parser(treebank), short_enough(treebank.test)
     parses = [parser.best(tree.leaves()).tree for tree in gold]
     return parseval(gold, parses, CUTOFF, "collins").f1
 

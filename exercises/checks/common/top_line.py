@@ -24,10 +24,14 @@ def course_score(parser: Parser, treebank: Treebank) -> Score:
     return parseval(gold, parses, MAX_LENGTH, course_metric(treebank.test))
 
 
+def latent_parser(treebank: Treebank) -> Parser:
+    """Smaller than the default, since an instructor waits while it is trained."""
+    return cky_course.train_latent_parser(treebank.train, cycles=4, grammars=3, jobs=3)
+
+
 def latent_f1(treebank: Treebank) -> float:
     """By the course metric, as the students' parsers are."""
-    parser = cky_course.train_latent_parser(treebank.train, jobs=2)
-    return course_score(parser, treebank).f1
+    return course_score(latent_parser(treebank), treebank).f1
 
 
 LATENT_PARSER = "(the course's latent parser)", latent_f1

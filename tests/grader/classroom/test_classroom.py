@@ -239,7 +239,8 @@ def test_the_latent_parser_tops_the_contests():
     toy = cky_course.load_treebank("toy")
     name, measure = checks_of("cky-f1").TOP_LINES["f1"]
     assert checks_of("grammars-f1").TOP_LINES["f1"] == (name, measure)
-    f1 = cky_course.evaluate(cky_course.train_latent_parser(toy.train), toy.test).score.f1
+    parser = cky_course.train_latent_parser(toy.train, cycles=4, grammars=3)
+    f1 = cky_course.evaluate(parser, toy.test).score.f1
     assert "latent" in name and measure(toy) == pytest.approx(f1, abs=0.01)
 
 

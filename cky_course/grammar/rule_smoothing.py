@@ -39,13 +39,13 @@ def smooth_rules(counts: Weights, method: str, vertical: int) -> Weights:
         if child not in phrases:
             return child
         category, internal, rest, _ = parts(child)
-        return Symbol("", "", rest, ()) if rest else Symbol(category, internal, "", ())
+        return Symbol(category, "" if rest else internal, rest, ())
 
     def child_of(parent: Symbol, shape: str | Symbol) -> str:
         if isinstance(shape, str):
             return shape
         if shape.rest:
-            return nearest(parent._replace(rest=shape.rest))
+            return nearest(shape._replace(internal=parent.internal, ancestors=parent.ancestors))
         inherited = (parent.category, *parent.ancestors)[: vertical - 1]
         return nearest(shape._replace(ancestors=inherited))
 

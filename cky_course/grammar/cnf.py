@@ -19,7 +19,7 @@ from cky_course.formats.grammars.read import as_grammar
 from cky_course.grammar.lexicon import Lexicon, TagTable
 from cky_course.grammar.pcfg import Grammar, Rule
 from cky_course.grammar.semiring import TOTAL, unit_chains
-from cky_course.trees.binarise import REST, annotation
+from cky_course.trees.binarise import ANNOTATION, REST
 
 MAX_OPTIONAL = 12  # symbols in one rule that can be empty; each doubles the rule
 
@@ -57,7 +57,7 @@ def remove_empty_rules(grammar: Grammar) -> Grammar:
     copies = [copy for rule, p in grammar.rules.items() for copy in _copies(rule, p, empty)]
     # If the start symbol S can be empty, dividing its rules would inflate every sentence. So a new
     # start symbol, S^<start>, gets them undivided.
-    root = grammar.start + annotation(["start"]) if empty[grammar.start] else grammar.start
+    root = f"{grammar.start}{ANNOTATION}start>" if empty[grammar.start] else grammar.start
 
     def scaled_up(symbol: str, p: float) -> Parents:
         # A symbol that is always empty is dropped.

@@ -1,7 +1,7 @@
 """Smoothing rules, so that a symbol can use those seen only with another annotation."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 
@@ -33,7 +33,9 @@ def smooth_rules(counts: Weights, method: str, vertical: int) -> Weights:
     if method == "none":
         return dict(counts)
     phrases = parent_totals(counts)
-    nearest = _nearest_among(phrases)
+    forms = defaultdict(list)  # of each phrase, commonest first
+    for name in sorted(phrases, key=lambda name: -phrases[name]):
+        forms[parts(name).category, parts(name).rest].append(name)
 
     def shape_of(child: str) -> str | Symbol:
         if child not in phrases:
@@ -41,13 +43,15 @@ def smooth_rules(counts: Weights, method: str, vertical: int) -> Weights:
         category, internal, rest, _ = parts(child)
         return Symbol(category, "" if rest else internal, rest, ())
 
+    @cache
     def child_of(parent: Symbol, shape: str | Symbol) -> str:
         if isinstance(shape, str):
             return shape
         if shape.rest:
-            return nearest(shape._replace(internal=parent.internal, ancestors=parent.ancestors))
-        inherited = (parent.category, *parent.ancestors)[: vertical - 1]
-        return nearest(shape._replace(ancestors=inherited))
+            wanted = shape._replace(internal=parent.internal, ancestors=parent.ancestors)
+        else:
+            wanted = shape._replace(ancestors=(parent.category, *parent.ancestors)[: vertical - 1])
+        return max(forms[shape.category, shape.rest], key=lambda x: _likeness(parts(x), wanted))
 
     shapes: dict[Symbol, Shares] = defaultdict(lambda: defaultdict(float))
     for (parent, children), count in counts.items():
@@ -64,21 +68,8 @@ def smooth_rules(counts: Weights, method: str, vertical: int) -> Weights:
     return dict(rules)
 
 
-def _nearest_among(uses: dict[str, float]) -> Callable[[Symbol], str]:
-    """Finds a known form of a phrase: with the same marks if possible, then the same ancestors."""
-    forms = defaultdict(list)
-    for name in sorted(uses, key=lambda name: -uses[name]):  # so that ties go to the commonest
-        forms[parts(name).category, parts(name).rest].append(name)
-
-    @cache
-    def nearest(wanted: Symbol) -> str:
-        def likeness(name: str) -> tuple[bool, bool]:
-            form = parts(name)
-            return form.internal == wanted.internal, form.ancestors == wanted.ancestors
-
-        return max(forms[wanted.category, wanted.rest], key=likeness)
-
-    return nearest
+def _likeness(a: Symbol, b: Symbol) -> tuple[bool, bool]:
+    return a.internal == b.internal, a.ancestors == b.ancestors  # the first matters more
 
 
 def _backoff_chain(symbol: Symbol) -> Iterator[Symbol]:

@@ -6,7 +6,6 @@ has an internal annotation (see annotations.py). `|<+>` is the tag of a word tha
 labels say what was added, a grammar file can restore the trees.
 """
 
-from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -52,7 +51,8 @@ def binarise(
     def factor(node: Tree, children: list[Tree], ancestors: list[Tree]) -> list[Tree]:
         label = node.label()
         nearest = ancestors[: -(tag_order if is_tag(node) else vertical) : -1]
-        history = annotation([unannotated(ancestor.label()) for ancestor in nearest])
+        above = "-".join([unannotated(ancestor.label()) for ancestor in nearest])
+        history = f"{ANNOTATION}{above}>" if nearest else ""
         if len(children) > 2:
             names = tuple(unannotated(child.label()) or child.label() for child in node)
             head = len(names) - 1
@@ -98,11 +98,6 @@ def _rest(names: tuple[str, ...], places: list[int], head: int | None) -> str:
     if head is not None:
         places = sorted({*places, head})
     return f"{REST}{'-'.join(f'[{names[i]}]' if i == head else names[i] for i in places)}>"
-
-
-def annotation(ancestors: Sequence[str]) -> str:
-    """The part of a label that names its ancestors, nearest first."""
-    return f"{ANNOTATION}{'-'.join(ancestors)}>" if ancestors else ""
 
 
 class Symbol(NamedTuple):

@@ -142,7 +142,7 @@ class ArcParser:
 
 
 def train(
-    trees: list[DependencyTree], encoder: Encoder, epochs: int, seed: int, fine_tune: bool
+    trees: list[DependencyTree], encoder: Encoder, epochs: int, seed: int, fine_tune: bool = False
 ) -> ArcParser:
     tagged = [[*zip(tree.coarse_tags, tree.tags)] for tree in trees]
     labelled = [[(label, not head) for head, _, label in tree.arcs] for tree in trees]

@@ -110,7 +110,7 @@ class SpanParser(Parser):
 
 
 def train(
-    trees: list[Tree], encoder: Encoder, epochs: int, seed: int, fine_tune: bool
+    trees: list[Tree], encoder: Encoder, epochs: int, seed: int, fine_tune: bool = False
 ) -> SpanParser:
     tagged = [[tag for _, tag in tagged_words(tree)] for tree in trees]
     phrases = [spans_of(tree) for tree in trees]

@@ -15,6 +15,7 @@ TOTAL = "total"  # stands for a question, so that the instructor can set a whole
 PENALTY, QUALITY = "penalty", "quality"  # so do these: a percentage, and a mark for all the code
 GRADED, UNGRADED = "graded", "could not be graded"
 NOT_REPRODUCED = "not reproduced"
+CHANGED = "changed since marked"
 NO_MAXIMUM = (
     "Moodle does not rescale scores, and its maximum is not known. Save one grading worksheet "
     "beside the download, of an assignment that is graded in points, and grade again"
@@ -95,7 +96,7 @@ class Grade:
             "written marks to come": any(item.points is None for item in still_open),
             "flagged": any(item.is_flagged and item.given is None for item in still_open),
             NOT_REPRODUCED: any(item.doubt and item.given is None for item in still_open),
-            "changed since marked": any(item.is_stale for item in [self.total, *still_open]),
+            CHANGED: any(item.is_stale for item in [self.total, *still_open]),
             "marked twice": self.has_conflict,
             "several copies": self.has_copies and self.total.given is None,
         }

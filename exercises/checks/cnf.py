@@ -78,7 +78,7 @@ LEXICON = [
     ("N cats 2", "A line is the word, and then a tag, a probability and a count for each tag."),
     ("N cats 3, N dogs 1", "The probability is P(word | tag). Do you divide by the tag's total?"),
     ("N ants 1, N cats 3", "The most frequent word comes first."),
-    ("N fish 1, V fish 2, V go 1, V be 1", "A word's tags go by count, not by probability."),
+    ("N fish 1, V fish 2, V go 1, V be 1", "A word's tags go by count, not name or probability."),
     ("D a 4, N fish 3, V fish 2", "Are words ordered by their total count over all tags?"),
     ("V fish 1, N fish 1, D a 2", "Words that tie go in alphabetical order, and so do tags."),
     (

@@ -49,7 +49,7 @@ SIGNS = string.punctuation.replace("()", "")
 AS_IT_IS = "A label or a word can hold any character but brackets and white space. Is each kept?"
 
 TOKENS = [
-    ("(NN dog)", "( NN dog )", "Each bracket is a token of its own, even when it touches a word."),
+    ("(NN dog)", "( NN dog )", "A bracket that touches a word is a token. No token is empty."),
     (PHRASE, "( ( NP ( NNS dogs ) ) )", "Brackets that touch each other are separate tokens too."),
     ("(NP\n\t(DT the)  (NN dog) )\n", "( NP ( DT the ) ( NN dog ) )",
      "Any run of spaces, tabs and newlines only separates."),

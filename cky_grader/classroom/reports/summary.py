@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from cky_grader.classroom.folder import Folder
-from cky_grader.classroom.grades import NOT_REPRODUCED, Grade
+from cky_grader.classroom.grades import CHANGED, NOT_REPRODUCED, Grade
 from cky_grader.classroom.lms.exports import WITH_PENALTIES
 from cky_grader.classroom.runs import Run
 from cky_grader.classroom.submissions.roster import Roster
@@ -21,6 +21,11 @@ def about_grades(grades: list[Grade]) -> Iterator[str]:
         yield f"{count:4}  {status}"
     for doubt, names in _unreproduced(grades).items():
         yield f"Not reproduced, for {_some(names)}: {doubt}"
+    if changed := [grade.student.name for grade in grades if CHANGED in grade.status]:
+        yield (
+            f"The work of {_some(changed)} has changed since it was marked. Check those marks, and "
+            "empty their `version` cells in marks.csv."
+        )
     if twice := [grade.student.name for grade in grades if grade.has_conflict]:
         yield (
             f"A spreadsheet and the marking notebook gave different marks to {_some(twice)}. In "

@@ -165,6 +165,7 @@ def test_a_mark_outlives_its_submission_and_shows_when_the_answer_changed(course
     assert not Path("out/feedback/ann.html").exists()
     hand_in({"ann/x.ipynb": notebook(text="New")})
     assert course.grade()["ann"] == course.grade()["ann"] == ("5", "changed since marked")
+    assert "The work of ann has changed" in course.command().err
     mark("ann", "why", version="")
     assert course.grade()["ann"] == ("5", "graded")
 

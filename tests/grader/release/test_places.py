@@ -27,7 +27,7 @@ from cky_grader.release.places import git_pull, places_to_open
 from cky_grader.release.repository import student_files
 from cky_grader.release.stamps import holds_work
 from cky_grader.run.grade import BLANK, grade_notebook
-from cky_grader.syllabus import ANY_HUB
+from cky_grader.syllabus import ANY_HUB, read_hub
 from tests.checks.notebooks import ROOT
 
 REPO = "https://github.com/a/b.git"
@@ -79,7 +79,7 @@ def test_released_notebooks_have_the_cell_and_are_still_blank(tmp_path):
         nbformat.validate(json.loads(files[name]))
         assert next(cell for cell in cells_in(files[name]) if cell.kind == "code").source == SOURCE
     assert not holds_work(files[EXERCISE])
-    assert places_to_open(REPO, ANY_HUB).encode() in files["README.md"]
+    assert places_to_open(REPO, read_hub(ROOT)).encode() in files["README.md"]
     (path := tmp_path / "handed-in.ipynb").write_bytes(files[EXERCISE])
     result = grade_notebook(path, load_solutions(ROOT / "solutions"), sandbox=False)
     assert result.notes == [BLANK]

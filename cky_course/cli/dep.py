@@ -1,7 +1,6 @@
 """Commands for dependency parsing: `dep train`, `dep parse`, `dep score` and `dep oracle`."""
 
 import sys
-from collections.abc import Iterable
 from itertools import count, islice
 from pathlib import Path
 from typing import Any
@@ -97,11 +96,11 @@ def parse(options: Options) -> None:
     if options.english and options.model:  # the first file was taken for a model
         others = [] if options.inputs == [STDIN] else options.inputs
         options.inputs = [options.model, *others]
-    texts: Iterable[tuple[str, str]]
-    texts = read_texts(options.inputs, (*SUFFIXES, ".txt"), options.encoding)
-    if options.english:
-        texts = list(texts)  # now, so that a missing file does not wait for training
-    parser = _parser(options)
+    files = read_texts(options.inputs, (*SUFFIXES, ".txt"), options.encoding)
+    if options.english:  # the files first, so that a missing one does not wait for training
+        texts, parser = list(files), _parser(options)
+    else:
+        parser, texts = _parser(options), list(files)
     how = options.tokenise, is_running_text(options)
     found = (x for text in texts for x in scan_sentences(*text, *how))
     sentences, parsed = iter(progress(found, "Parsing", "sentence")), []

@@ -6,6 +6,11 @@ Item = tuple[str, tuple[str, ...], int, int]  # parent, children, dot, origin
 Rules = list[tuple[str, tuple[str, ...]]]
 
 
+def dotted(item: Item) -> str:
+    parent, children, dot, origin = item
+    return " ".join([parent, "→", *children[:dot], "•", *children[dot:]]) + f", {origin}"
+
+
 def after_dot(item: Item) -> str | None:
     """What the item waits for, or None if it is finished."""
     _, children, dot, _ = item

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from cky_course.earley.items import Item, Rules, after_dot, complete, predict, scan
+from cky_course.earley.items import Item, Rules, after_dot, complete, dotted, predict, scan
 from cky_course.files import InputError
 from cky_course.problems import blocks
 from cky_course.problems.chance import Chance
@@ -107,11 +107,6 @@ def history(item: Item, operation: str, source: Item | None) -> str:
     parent, children, dot, origin = item
     waiting = f", for {dotted((parent, children, dot - 1, origin))} in column {source[3]}"
     return f"{operation}, from {dotted(source)}{waiting if operation == 'complete' else ''}"
-
-
-def dotted(item: Item) -> str:
-    parent, children, dot, origin = item
-    return spaced([parent, "→", *children[:dot], "•", *children[dot:]]) + f", {origin}"
 
 
 def read_items(answer: Any) -> frozenset[tuple[str, ...]]:

@@ -10,12 +10,12 @@ import ipywidgets
 
 from cky_course.display.layout import chip, pickable, pseudocode
 from cky_course.display.theme import Meaning
-from cky_course.earley.items import Item, after_dot
+from cky_course.earley.items import Item, after_dot, dotted
 from cky_course.earley.parser import EarleyParser
 from cky_course.files import InputError
 from cky_course.formats.grammars.read import as_grammar
 from cky_course.grammar.pcfg import Grammar
-from cky_course.widgets.earley_steps import Operation, Turn, dotted, steps
+from cky_course.widgets.earley_steps import Operation, Turn, steps
 from cky_course.widgets.grammar_faults import faults_html
 from cky_course.widgets.panel import Panel, View, row, sentence_box
 from cky_course.widgets.sentence import known_words

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from cky_course.earley.chart import Earley, Scored, Scores
-from cky_course.earley.items import Item, Rules, after_dot
+from cky_course.earley.items import Item, Rules, after_dot, dotted
 from cky_course.grading.calling import AnswerError, attempt
 from cky_course.grammar.pcfg import Grammar
 from cky_course.grammar.semiring import COUNT
@@ -26,11 +26,6 @@ class Turn(NamedTuple):
     def target(self) -> int:
         """The column of the items that it made."""
         return self.column + (self.operation == "scan")
-
-
-def dotted(item: Item) -> str:
-    parent, children, dot, origin = item
-    return " ".join([parent, "→", *children[:dot], "•", *children[dot:]]) + f", {origin}"
 
 
 def quoted(word: str) -> str:

@@ -7,12 +7,12 @@ from typing import Any
 
 from checks.common.numbers import is_close, same_numbers
 from checks.common.rows import table
-from cky_course.earley.items import Item, Rules, after_dot, complete, predict, scan
+from cky_course.earley.items import Item, Rules, after_dot, complete, dotted, predict, scan
 from cky_course.grading.cases import PASSED, Case, Verdict, mismatch
 from cky_course.grammar.lexicon import Lexicon
 from cky_course.grammar.pcfg import Grammar, Rule
 from cky_course.trees.binarise import word_tag
-from cky_course.widgets.earley_steps import dotted, quoted, steps
+from cky_course.widgets.earley_steps import quoted, steps
 
 REFERENCES = (
     "cky_course.cky",

@@ -12,10 +12,12 @@ from pathlib import Path
 from tests.browser.conftest import ROOT, Notebooks, chromium, serving
 from tests.browser.look import sights
 from tests.browser.tour import (
+    SHOWN_WIDGET,
     THEMES,
     demos,
     grader_pages,
     open_checked_exercise,
+    open_lesson,
     settle,
     use_theme,
 )
@@ -37,10 +39,17 @@ def widgets(notebooks):
 
 
 def lessons(notebooks):
+    """Each slide, and then its widget in use with 14 tokens."""
+    page = notebooks.page
+    frame = page.locator(".jp-Deck .jp-Notebook")
     for path in sorted(ROOT.glob("notebooks/[0-9]*.ipynb")):
-        notebooks.open(f"notebooks/{path.name}")
+        open_lesson(notebooks, path)
         for name in slides_of(notebooks):
-            yield f"projector-{path.stem}-{name}", notebooks.page
+            yield f"projector-{path.stem}-{name}", page
+            for widget in frame.locator(SHOWN_WIDGET).all():
+                for sight in sights(widget, frame, lengths=(14,), clicks=0):
+                    if sight.tokens and sight.action == "opened":
+                        yield f"projector-{path.stem}-{name}-typed", page
 
 
 def pages(notebooks):

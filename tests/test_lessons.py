@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import takewhile
 from pathlib import Path
 
 import nbformat
@@ -18,7 +19,8 @@ HEADING = re.compile(r"^#+ .*", re.MULTILINE)
 NOT_PROSE = re.compile(
     r"```.*?```|\$\$.*?\$\$|\$.*?\$|^\|[^\n]*|\]\(.*?\)", re.DOTALL | re.MULTILINE
 )
-MAX_WORDS = 45  # aim for 40
+FIGURE = re.compile(r"^(```|\$\$|\||1\. )", re.MULTILINE)  # code, a formula, a table, or steps
+MAX_WORDS = 50  # with its answer; aim for 40
 PICTURE = re.compile(r'src="data:[^"]*"')
 
 
@@ -76,12 +78,16 @@ def test_every_slide_opens_with_text_under_a_title(lesson):
 
 
 def test_a_slide_has_few_words(lesson):
-    # Beside a picture each text takes the place of the one before. Elsewhere they add up.
-    counts = {}
-    for slide in slides(lesson):
-        words = [count_words(text) for text in texts(slide).values()]
-        counts[slide[0]["id"]] = max(words, default=0) if texts(slide, "code") else sum(words)
+    counts = {s[0]["id"]: sum(map(count_words, texts(s).values())) for s in slides(lesson)}
     assert not {name: count for name, count in counts.items() if count > MAX_WORDS}
+
+
+def test_every_slide_has_a_picture_but_the_title_and_the_summary(lesson):
+    def has_picture(slide):
+        return texts(slide, "code") or any(map(FIGURE.search, texts(slide).values()))
+
+    body = takewhile(lambda slide: slide[0]["id"] != "remember", slides(lesson)[1:])
+    assert not [slide[0]["id"] for slide in body if not has_picture(slide)]
 
 
 def test_no_slide_says_how_to_run_a_cell(lesson):

@@ -32,7 +32,8 @@ def parser_comparison_html(result: ParserComparison) -> str:
     notes = f'<div class="cky-muted" style="max-width:48em">{method}</div>'
     examples = "".join(_examples(name, kind, result.names) for name, kind in kinds.items())
     heading = "<p><b>Shortest examples</b></p>" if kinds else ""
-    return styled(f'<div class="{NO_MATHS}">{table}{notes}{heading}{examples}</div>')
+    details = f'<div class="cky-small-print">{notes}{heading}{examples}</div>'
+    return styled(f'<div class="{NO_MATHS}">{table}{details}</div>')
 
 
 def _row(tag: str, cells: list[str]) -> str:

@@ -5,7 +5,7 @@ two rows, and below that it stays in its own column, so it never meets a label.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from html import escape
 from typing import Any, Literal, NamedTuple
 
@@ -15,6 +15,7 @@ from nltk import Tree
 from cky_course.display.layout import as_image, moving, paragraph, side_by_side, without_controls
 from cky_course.display.svg import drawing, text_at, text_width
 from cky_course.display.theme import TEXT, Meaning, coloured
+from cky_course.trees.tree import fold
 
 MAX_DEPTH = 100  # the layout recurses, and nobody could read a deeper tree
 BOX, GAP = 20, 8  # in pixels: a label's height, and between columns
@@ -48,6 +49,15 @@ class Column(NamedTuple):
     width: int
     x: int  # the middle of the label, from the column's left edge
     indent: int  # of the children, where the label is wider than they are
+
+
+def marked(tree: Tree, differs: Callable[[Tree], bool]) -> Tree:
+    """A copy to draw, with a box round each label at which it differs from another tree."""
+
+    def label(node: Tree) -> Any:
+        return Marked(node.label(), "focus") if differs(node) else node.label()
+
+    return fold(tree, lambda node, children, _: [Tree(label(node), children)])[0]
 
 
 def tree_svg(tree: Tree) -> str:

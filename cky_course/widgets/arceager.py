@@ -19,6 +19,7 @@ from cky_course.formats.dependencies.adapters import as_dependency_trees
 from cky_course.formats.tokenise import split_words
 from cky_course.grading.calling import AnswerError, attempt
 from cky_course.widgets.panel import Panel, View, buttons, row, sentence_box
+from cky_course.widgets.sentence import at_most
 
 Transition = Callable[[DepContext, set[tuple[str, str]]], object]
 MAX_WORDS = 40
@@ -136,9 +137,7 @@ class ArcEagerWidget(Panel):
 
     def _replay(self) -> DepParser:
         words = self.gold.words if self.gold else split_words(self.typed(self.sentence))
-        if not 0 < len(words) <= MAX_WORDS:
-            raise InputError(f"type a sentence of 1 to {MAX_WORDS} words, and press Enter")
-        parser = DepParser(None, words)
+        parser = DepParser(None, at_most(MAX_WORDS, words))
         for move in self.moves:
             self._apply(parser, move)
         return parser

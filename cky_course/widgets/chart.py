@@ -19,7 +19,7 @@ from cky_course.grammar.pcfg import Grammar
 from cky_course.trees.binarise import REST, unbinarise
 from cky_course.trees.tree import ROOT
 from cky_course.widgets.panel import Panel, View, row, sentence_box
-from cky_course.widgets.sentence import ends_in_stop, words_for
+from cky_course.widgets.sentence import at_most, elided, ends_in_stop, words_for
 from cky_course.widgets.stepper import LAST, Stepper
 from cky_course.widgets.student_chart import ChartFunction, ChartProblem, StudentChart
 
@@ -132,11 +132,7 @@ class ChartWidget(Panel):
         return chart
 
     def _fill(self, sentence: Sentence) -> Chart | StudentChart:
-        words = as_words(sentence)
-        if not words:
-            raise ChartProblem("Type a sentence, then press Enter.")
-        if len(words) > MAX_WORDS:
-            raise ChartProblem(f"{len(words):,} words will not fit. Try {MAX_WORDS} or fewer.")
+        words = at_most(MAX_WORDS, as_words(sentence))
         if isinstance(self._source, Grammar | str) or hasattr(self._source, "productions"):
             self._source = CKYParser(as_grammar(self._source))
         if isinstance(self._source, CKYParser):
@@ -210,8 +206,7 @@ def _cell_html(
         cards.append(paragraph("Empty: no symbol covers exactly these words."))
     hidden = chart.cell(*span).keys() - {symbol for symbol, _, _ in entries}
     cards.append(and_more(len(hidden), f" ({sum(REST in s for s in hidden):,} from binarisation)"))
-    phrase = " ".join(words if len(words) < 6 else [*words[:2], "…", *words[-2:]])
-    heading = f"<p><b>{span}</b> <i>{escape(phrase)}</i></p>"
+    heading = f"<p><b>{span}</b> <i>{escape(elided(words))}</i></p>"
     return f'<div class="cky-entries cky-scroll">{heading}{"".join(cards)}</div>'
 
 

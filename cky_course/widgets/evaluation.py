@@ -84,7 +84,7 @@ class BracketPanel(Panel):
             self.tree(marked_tree(tree, its_marks, self._lit, side), unmarked)
             for side, tree, its_marks, unmarked in zip(["gold", "predicted"], trees, marks, plain)
         ]
-        key = {"Key": _legend(*marks)}
+        key = {"Key": _legend(*marks) + self.with_still("Click a bracket to see its words.", "")}
         if sum(map(int, re.findall(r'<svg [^>]*?width="(\d+)', "".join(pictures)))) > PAIR_WIDTH:
             found = zip(trees[1].brackets, marks[1])
             extra = [label for (label, _, _), mark in found if mark in ("extra", "crossing")]
@@ -192,7 +192,7 @@ def _legend(gold: list[Mark], predicted: list[Mark]) -> str:
         for mark, (sign, meaning, _) in LOOKS.items()
         if mark != "repeated" or mark in gold + predicted
     ]
-    return f'{counts} Click a bracket to see its words.<div class="cky-row">{"".join(chips)}</div>'
+    return f'{counts}<div class="cky-row">{"".join(chips)}</div>'
 
 
 def _read(editor: ipywidgets.Textarea) -> Tree:

@@ -14,6 +14,7 @@ from cky_course.cky.parser import CKYParser
 from cky_course.display.bars import Bar
 from cky_course.display.chart import MAX_WORDS
 from cky_course.display.layout import and_more, paragraph
+from cky_course.display.trees import marked
 from cky_course.files import InputError
 from cky_course.formats.grammars.read import as_grammar
 from cky_course.grading.calling import attempt
@@ -25,7 +26,6 @@ from cky_course.trees.tree import ROOT, subtrees
 from cky_course.widgets.grammar_faults import faults_html
 from cky_course.widgets.panel import Panel, View, row, sentence_box
 from cky_course.widgets.sentence import words_for
-from cky_course.widgets.trees import marked
 
 Shares = dict[tuple[str, ...], float]  # one symbol's rules: children -> probability
 SAMPLES, MAX_STEPS = 3, 200

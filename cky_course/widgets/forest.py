@@ -18,13 +18,12 @@ from cky_course.cky.parser import CKYParser
 from cky_course.classic.dot import dot_text
 from cky_course.display.bars import Bar
 from cky_course.display.chart import Item, items_of
-from cky_course.display.layout import fitted, paragraph, table, unseen
+from cky_course.display.layout import fitted, table, unseen
 from cky_course.display.theme import TEXT
-from cky_course.display.trees import Marked, tree_image, tree_svg
+from cky_course.display.trees import marked, tree_image, tree_svg
 from cky_course.files import InputError
 from cky_course.grading.calling import attempt
 from cky_course.grammar.pcfg import Grammar
-from cky_course.trees.tree import fold
 from cky_course.widgets.panel import View
 from cky_course.widgets.sentence import SentencePanel
 
@@ -34,10 +33,8 @@ SPARE_WAYS = 16, 6, 2, 0  # beyond those of the best tree: the first number that
 ROOM = 950, 470  # pixels: the width of a laptop, and the height of a slide
 LONG, ROOM_IF_LONG = 14, (950, 570)  # a sentence of more words may be lettered smaller
 POINTS_PER_PIXEL = 0.75
-NO_DOT = (
-    "To draw the forest, install Graphviz: apt install graphviz, brew install graphviz "
-    "or conda install graphviz."
-)
+KEY = "The best is bold. Each dot is one way to build the item above it."
+NO_DOT = "This is the best. To draw them all, install Graphviz (graphviz.org)."
 
 
 class ForestWidget(SentencePanel):
@@ -55,17 +52,15 @@ class ForestWidget(SentencePanel):
         tree = chart.tree(binarised=True)
         assert tree is not None
         try:
-            live = self._forest(chart)
+            key, live = self._forest(chart)
         except graphviz.ExecutableNotFound:
-            live = paragraph(NO_DOT) + tree_svg(tree)
+            key, live = NO_DOT, tree_svg(tree)
         # Not by Graphviz, so that a saved notebook is the same with any `dot` or none.
-        still = paragraph("This is the best. Run this cell to see the forest.") + tree_image(tree)
-        status = (
-            f"Trees: {trees}. The best is bold. Each dot is one way to build the item above it."
-        )
-        return View(status, self.with_still(live, still))
+        key = self.with_still(key, "This is the best. Run this cell to see the forest.")
+        return View(f"Trees: {trees}. {key}", self.with_still(live, tree_image(tree)))
 
-    def _forest(self, chart: Chart) -> str:
+    def _forest(self, chart: Chart) -> tuple[str, str]:
+        """How to read the picture, and the picture."""
         room = ROOM_IF_LONG if len(chart.words) > LONG else ROOM
         for spare in SPARE_WAYS:
             ways, best, is_whole = packed_forest(chart, spare)
@@ -77,9 +72,8 @@ class ForestWidget(SentencePanel):
             [_name(item), " or ".join(" + ".join(map(_name, way)) for way in built) or "its word"]
             for item, built in ways.items()
         ]
-        cut = paragraph(f"Too many to draw: only the likeliest {len(ways)} items are shown.")
-        text = unseen(table(["Item", "Built from"], rows))
-        return ("" if is_whole else cut) + self.savable(svg) + text
+        cut = "" if is_whole else f" Only the likeliest {len(ways)} items fit."
+        return KEY + cut, self.savable(svg) + unseen(table(["Item", "Built from"], rows))
 
 
 def _name(item: Item) -> str:
@@ -195,7 +189,7 @@ class NBestWidget(SentencePanel):
         ]
         rival = 0 if picked else min(1, len(parses) - 1)
         tree, other = parses[picked].tree, parses[rival].tree
-        ranking = self.bars({"Click a bar": bars})
+        ranking = self.bars({"Of all the probability": bars})
         name, panels = f"No. {picked + 1}", {"Shares": ranking}
         status = f"All trees: p = {math.exp(total):.2g}. "
         status += f"Shown here: {sum(shares):.3g}%. "
@@ -209,11 +203,8 @@ class NBestWidget(SentencePanel):
 def differences(tree: Tree, other: Tree) -> Tree:
     """A copy of the tree, in which the nodes that the other tree lacks are marked."""
     shared = {item for item, _ in items_of(other)}
-    copy = fold(tree, lambda node, children, _: [Tree(node.label(), children)])[0]
-    for item, node in items_of(copy):
-        if item not in shared:
-            node.set_label(Marked(item[2], "focus"))
-    return copy
+    lacked = {id(node) for item, node in items_of(tree) if item not in shared}
+    return marked(tree, lambda node: id(node) in lacked)
 
 
 def _as_parses(result: object) -> list[Parse]:

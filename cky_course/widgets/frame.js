@@ -67,4 +67,5 @@ function arrange(stage, parts, chosen) {
     tab.tabIndex = part === front ? 0 : -1;
   }
   stage.dataset.panels = axis ? "below" : "beside";
+  if (slide && front.node.style.zoom < zooms.panel) dispatchEvent(new Event("cky-cramped"));
 }

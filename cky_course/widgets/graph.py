@@ -19,6 +19,7 @@ from cky_course.formats.dependencies.scores import as_arc_scores
 from cky_course.formats.tokenise import words_in
 from cky_course.grading.calling import AnswerError, attempt
 from cky_course.widgets.panel import Panel, View, row, sentence_box
+from cky_course.widgets.sentence import at_most
 from cky_course.widgets.stepper import LAST, Stepper
 
 MAX_WORDS, MAX_SCORE = 20, 9999
@@ -57,7 +58,7 @@ class SpanningTreeWidget(Panel):
         scores: ArrayLike | None = None,
         decoder: Callable[[list[list[float]]], Any] | None = None,
     ) -> None:
-        self.words, self.decoder = _checked(words_in(sentence)), decoder
+        self.words, self.decoder = at_most(MAX_WORDS, words_in(sentence)), decoder
         if scores is None and self.words == SENTENCE.split():
             scores = SCORES
         self._given = self.words, scores
@@ -69,7 +70,7 @@ class SpanningTreeWidget(Panel):
 
     def react(self, control: ipywidgets.Widget) -> None:
         if control is self.sentence:
-            self.words = _checked(words_in(self.typed(self.sentence)))
+            self.words = at_most(MAX_WORDS, words_in(self.typed(self.sentence)))
             self._set_scores()
             self.stepper.go(LAST if self.decoder else 0)
 
@@ -174,12 +175,6 @@ class SpanningTreeWidget(Panel):
             arcs.append(Arc(head, word, _figure(self.scores[head, word]), meaning))
         text = f"Your arcs, below the words, {fault or 'form a best tree'}."
         return arcs, text, "wrong" if fault else "right"
-
-
-def _checked(words: list[str]) -> list[str]:
-    if not 0 < len(words) <= MAX_WORDS:
-        raise InputError(f"give a sentence of 1 to {MAX_WORDS} words")
-    return words
 
 
 def _made_up_scores(words: int) -> np.ndarray:

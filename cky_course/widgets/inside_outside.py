@@ -24,7 +24,7 @@ from cky_course.grading.student_grammars import RuleTable
 from cky_course.grammar.pcfg import Grammar
 from cky_course.grammar.semiring import TOTAL
 from cky_course.widgets.panel import View
-from cky_course.widgets.sentence import SentencePanel
+from cky_course.widgets.sentence import SentencePanel, elided
 
 Item = tuple[str, int, int]  # a symbol over a span
 Scores = dict[Item, float]
@@ -52,7 +52,7 @@ class InsideOutsideWidget(SentencePanel):
     <InsideOutsideWidget>
     """
 
-    max_words = 12
+    max_words = 20
 
     def __init__(
         self,
@@ -222,7 +222,7 @@ def _cells(scores: Scores, by_logs: bool) -> dict[Span, tuple[str, float]]:
 
 
 def _phrase(words: list[str]) -> str:
-    return chip(escape(" ".join(words)), "focus") if words else ""
+    return chip(escape(elided(words)), "focus") if words else ""
 
 
 def _sum_html(name: str, score: float, covered: str, terms: Iterator[Term]) -> str:

@@ -59,13 +59,12 @@ class PracticeWidget(Panel):
 
     def draw(self) -> View:
         problem = self.problem
-        html = as_html(problem.statement) + "".join(map(self._part, "abcdefgh", problem.parts))
-        working = f'<div class="cky-problem cky-scroll">{as_html(problem.solution)}</div>'
-        panels = {"Working": working} if self.solution.value else {}
+        parts = "".join(map(self._part, "abcdefgh", problem.parts))
+        panels = {"Working": _sheet(as_html(problem.solution))} if self.solution.value else {}
         right = sum(verdict.passed for verdict in problem.mark(self.attempt).values())
         score = f"{right} of {len(problem.parts)} parts are right."
         task = score if self.attempt else f"{problem.title}. Type each answer, and press Enter."
-        html, is_done = f'<div class="cky-problem">{html}</div>', right == len(problem.parts)
+        html, is_done = _sheet(as_html(problem.statement), parts), right == len(problem.parts)
         return View(task, html, panels, "Problem", "right" if is_done else None)
 
     def _part(self, letter: str, part: Part) -> str:
@@ -102,3 +101,9 @@ class PracticeWidget(Panel):
         moves = [MOVE_NAMES[move] for move in game.moves]
         if moves.count("shift") + moves.count("right") == len(self.problem.given["words"]):
             self.enter("moves", " ".join(moves))
+
+
+def _sheet(*columns: str) -> str:
+    """On a slide they stand side by side, and scroll where a picture would shrink."""
+    html = "".join(f'<div class="cky-scroll" tabindex="0">{column}</div>' for column in columns)
+    return f'<div class="cky-problem">{html}</div>'

@@ -1,5 +1,6 @@
 """The chart quiz: the student does CKY by hand."""
 
+import re
 from html import escape
 from textwrap import wrap
 
@@ -16,6 +17,7 @@ from cky_course.widgets.panel import View, buttons
 from cky_course.widgets.sentence import SentencePanel
 
 MAX_RULES = 40
+FULL_NAMES = 10  # with more words, a cell shows its first symbol, and a click the rest
 VERDICTS: dict[str, Meaning] = {"✓": "right", "✗": "wrong"}
 
 
@@ -26,7 +28,7 @@ class ChartQuiz(SentencePanel):
     >>> quiz = ChartQuiz(toy, "the girl saw the dog")
     """
 
-    max_words = 10
+    max_words = 20
 
     def __init__(self, source: CKYParser | Grammar, sentence: str) -> None:
         self._chart: Chart | None = None
@@ -118,8 +120,9 @@ def _rules(chart: Chart, i: int, j: int) -> str:
 
 def _box(chart: Chart, span: Span, is_waiting: bool) -> Box:
     symbols = " ".join(sorted(chart.cell(*span)))
+    shown = symbols if len(chart.words) <= FULL_NAMES else re.sub("(?<=[ |]).+", "…", symbols)
     letters = 8 if len(chart.words) <= 5 else 16
-    lines = wrap(symbols, letters, break_long_words=False, break_on_hyphens=False)
+    lines = wrap(shown, letters, break_long_words=False, break_on_hyphens=False)
     return Box(lines or ["–"], symbols or "empty", 0.1, meaning="muted", is_waiting=is_waiting)
 
 

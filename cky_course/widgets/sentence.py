@@ -1,6 +1,7 @@
 """What the widgets that parse a typed sentence share."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 
 import ipywidgets
@@ -36,11 +37,15 @@ class SentencePanel(Panel):
         return self.parser.chart(known_words(self.parser.grammar, sentence, self.max_words))
 
 
-def known_words(grammar: Grammar, sentence: str, most: int) -> list[str]:
-    """As `words_for`, but it refuses too many words, none, or one that can have no tag."""
-    words = words_for(grammar, sentence)
+def at_most(most: int, words: Sequence[str]) -> list[str]:
     if not 0 < len(words) <= most:
         raise InputError(f"type a sentence of 1 to {most} words, and press Enter")
+    return list(words)
+
+
+def known_words(grammar: Grammar, sentence: str, most: int) -> list[str]:
+    """As `words_for`, but it refuses too many words, none, or one that can have no tag."""
+    words = at_most(most, words_for(grammar, sentence))
     for position, word in enumerate(words):
         if not grammar.lexicon.tags_for(word, position):
             known = ", ".join(grammar.lexicon.words[:20])
@@ -53,6 +58,10 @@ def words_for(grammar: Grammar, sentence: Sentence) -> list[str]:
     words = as_words(sentence, grammar.lexicon.entries)
     is_spare = ends_in_stop(words) and words[-1] not in grammar.lexicon.entries
     return words[:-1] if is_spare else words  # toy grammars have no punctuation
+
+
+def elided(words: Sequence[str]) -> str:
+    return " ".join(words if len(words) < 6 else [*words[:2], "…", *words[-2:]])
 
 
 def ends_in_stop(words: list[str]) -> bool:

@@ -24,6 +24,7 @@ from cky_course.neural.spans import best_spans, tree_of
 from cky_course.trees.tree import ROOT, tagged_words
 from cky_course.widgets.forest import differences
 from cky_course.widgets.panel import Panel, View, row, sentence_box
+from cky_course.widgets.sentence import at_most
 
 if TYPE_CHECKING:
     from cky_course.neural.span_parser import SpanParser
@@ -80,9 +81,7 @@ class SpanScoresWidget(Panel):
                 self.train.disabled = True
 
     def draw(self) -> View:
-        words = as_words(self.typed(self.sentence))
-        if not 0 < len(words) <= MAX_WORDS:
-            raise InputError(f"type a sentence of 1 to {MAX_WORDS} words, and press Enter")
+        words = at_most(MAX_WORDS, as_words(self.typed(self.sentence)))
         view = self._scores(words) if self.view.value == "Scores" else self._trees(words)
         return view if self.neural else view._replace(status=f"{view.status} {self._advice}")
 

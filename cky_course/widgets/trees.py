@@ -14,7 +14,7 @@ from nltk import Tree
 from cky_course.analysis.search import search_trees, tally
 from cky_course.corpora.treebank import load_treebank
 from cky_course.display.layout import paragraph
-from cky_course.display.trees import Marked
+from cky_course.display.trees import Marked, marked
 from cky_course.files import InputError
 from cky_course.formats.trees.adapters import each_tree, rooted
 from cky_course.formats.trees.read import scan_trees
@@ -111,15 +111,6 @@ class TreebankBrowser(Panel):
         if (size := len(words_of(tree))) > MOST_WORDS:
             return paragraph(f"{size:,} words are too many to draw. Choose Brackets to read them.")
         return self.tree(with_marks, tree)
-
-
-def marked(tree: Tree, differs: Callable[[Tree], bool]) -> Tree:
-    """A copy to draw, with a box round each label at which it differs from another tree."""
-
-    def label(node: Tree) -> Any:
-        return Marked(node.label(), "focus") if differs(node) else node.label()
-
-    return fold(tree, lambda node, children, _: [Tree(label(node), children)])[0]
 
 
 def _mark_matches(pattern: str, tree: Tree, copy: Tree) -> None:

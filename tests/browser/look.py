@@ -34,8 +34,23 @@ HORSE_SENTENCES = {
     14: "the horse raced past the barn ridden past the horse fell past the barn",
     20: "the horse raced past the barn ridden past the horse fell" + " past the barn" * 3,
 }
-# For the inside-outside demo, which takes 12 words at most.
-FISH_SENTENCES = {7: "she eats fish with chopsticks with fish"}
+# For the inside-outside demo.
+FISH_SENTENCES = {
+    7: "she eats fish with chopsticks with fish",
+    14: "she eats fish" + " with chopsticks" * 5 + ".",
+    20: "she eats fish with chopsticks" + " with fish" * 7 + ".",
+}
+# For lesson 2's second grammar, and for lesson 4's quiz.
+STAR_SENTENCES = {n: "people see stars" + " near stars" * ((n - 3) // 2) for n in SENTENCES}
+PEOPLE_SENTENCES = {n: " ".join((["people", "eat", "fish"] * n)[:n]) for n in SENTENCES}
+ALL_SENTENCES = [
+    SENTENCES,
+    TOY_SENTENCES,
+    HORSE_SENTENCES,
+    FISH_SENTENCES,
+    STAR_SENTENCES,
+    PEOPLE_SENTENCES,
+]
 BUTTONS = "button:not([role=tab], .cky-play, :text('Train')):enabled"  # training takes minutes
 CLICKABLE = ["[data-pick]", BUTTONS, "input[type=checkbox]"]
 # The smallest text on the screen in pixels, and what it says.
@@ -72,7 +87,7 @@ class Sight(NamedTuple):
             yield f"“{self.text[:20]}” is {self.smallest:.1f} px, not {least}"
         if self.cut_off:
             yield f"cut off: {self.cut_off}"
-        if re.search("The code raised|Words to try", self.status):
+        if re.search("The code raised|Nothing to show|Words to try", self.status):
             yield self.status
 
 
@@ -104,15 +119,21 @@ def sights(widget, frame, lengths=tuple(SENTENCES), clicks=3):
                     control.dispatch_event("click")  # the middle of an arc is not on the arc
                     yield from look(tokens, name.strip())
 
+    boxes = widget.locator(".cky-wide :is(input[type=text], textarea)").filter(visible=True).all()
+    own = [box.input_value() for box in boxes]
     yield from use(0)
     for tokens in lengths:
-        for sentences in (SENTENCES, TOY_SENTENCES, HORSE_SENTENCES, FISH_SENTENCES):
+        for sentences in ALL_SENTENCES:
             if not type_long_sentence(widget, sentences[tokens]):
                 return
             settle(widget.page)
             if "Words to try" not in widget.inner_text():
                 break
         yield from use(tokens)
+    for box, text in zip(boxes, own):  # for the slide's answer, which is about these
+        box.fill(text)
+        box.blur()
+    settle(widget.page)
 
 
 def notebook_of(demos):

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.look import CUT_OFF, SMALLEST_TEXT, sights
-from tests.browser.tour import demos
+from tests.browser.tour import SHOWN_WIDGET, demos, open_lesson
 
 LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("[0-9]*.ipynb"))
 SETTING = "control => [control.value, control.checked, control.ariaValueNow]"
@@ -119,8 +119,7 @@ def test_a_show_keeps_its_place_through_clicks_a_reload_and_escape(notebooks):
 def faults_in_use(page, **how):
     """Of the widget on this slide, if there is one, while it is typed in and clicked."""
     frame = page.locator(".jp-Deck .jp-Notebook")
-    widgets = frame.locator(".jp-deck-mod-visible .jp-OutputArea-output:has(.cky-picture)")
-    for widget in widgets.all():
+    for widget in frame.locator(SHOWN_WIDGET).all():
         for sight in sights(widget, frame, **how):
             for fault in sight.faults(on_slide=True):
                 yield f"after “{sight.action}” on {sight.tokens or 'its own'} tokens: {fault}"
@@ -151,18 +150,14 @@ def test_a_clicker_goes_through_the_demos_and_each_can_be_read_in_use(notebooks)
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 def test_each_slide_of_a_lesson_has_a_title_and_fits_and_can_be_read(notebooks, lesson):
     page = notebooks.page
-    notebooks.open(f"notebooks/{lesson.name}")
-    expect(page.get_by_role("heading", name="What to remember")).to_be_attached()
-    if "neural" not in lesson.name:  # which trains for minutes, so its stored pictures are shown
-        notebooks.command("notebook:run-all-cells")
-        expect(page.locator(".jp-RenderedText[data-mime-type$=error]")).to_have_count(0)
+    open_lesson(notebooks, lesson)
     notebooks.command("deck:start")
     faults, steps = [], page.evaluate(STEPS)
     for step in steps:
         slide = page.evaluate(MEASURE_SLIDE, step)
         found = [*faults_of(slide)]
         if page.locator(".jp-mod-active .cky-picture").count():
-            found = [*faults_in_use(page, lengths=(), clicks=1)]
+            found = [*faults_in_use(page, clicks=1)]
         faults += [f"“{slide['title']}”, at cell {step + 1}, {fault}" for fault in found]
     assert steps and not faults, "\n".join(faults)
 

@@ -20,6 +20,7 @@ LONG_SENTENCE = (
 SENTENCE_BOXES = (
     "form input, .widget-text:has(label:text-matches('^Sentence$|^Or type')) input[type=text]"
 )
+SHOWN_WIDGET = ".jp-deck-mod-visible .jp-OutputArea-output:has(.cky-picture)"
 IS_STILL = """() => jupyterapp.shell.currentWidget.sessionContext.kernelDisplayStatus == "idle"
     && !document.getAnimations().some(each => each.effect.target.closest(".jp-OutputArea"))"""
 
@@ -48,6 +49,14 @@ def demos(notebooks):
     outputs = notebooks.page.locator(".jp-OutputArea-output:has(.cky-panel)")
     expect(outputs).to_have_count(len(names))
     return dict(zip(names, outputs.all()))
+
+
+def open_lesson(notebooks, lesson):
+    notebooks.open(f"notebooks/{lesson.name}")
+    expect(notebooks.page.get_by_role("heading", name="What to remember")).to_be_attached()
+    if "neural" not in lesson.name:  # which trains for minutes, so its stored pictures are shown
+        notebooks.command("notebook:run-all-cells")
+        expect(notebooks.page.locator(".jp-RenderedText[data-mime-type$=error]")).to_have_count(0)
 
 
 @cache

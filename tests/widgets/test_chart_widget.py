@@ -80,12 +80,12 @@ def test_helpers_do_not_drown_phrases(sample):
 @pytest.mark.parametrize(
     ("sentence", "line"),
     [
-        (" ", "Type a sentence"),
+        (" ", "type a sentence"),
         ("the cat", "'cat' is not in the lexicon. This grammar knows: a, bird"),
         ("dog the", "cannot join"),
         ("( dog", "'-LRB-' is not"),
         ("🐕", "'🐕' is not"),
-        ("dog " * 200, "200 words will not fit"),
+        ("dog " * 200, "1 to 40 words"),
     ],
 )
 def test_awkward_text_gets_a_line(toy, sentence, line):

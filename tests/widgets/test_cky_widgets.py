@@ -87,7 +87,7 @@ def test_the_forest_has_just_the_items_of_complete_trees(seed):
 def test_a_treebank_forest_is_cut_and_says_so():
     grammar = cky.learn_grammar(cky.load_treebank("sample").train, vertical=1)
     widget = cky.ForestWidget(grammar, "She eats pizza with anchovies in the park.")
-    assert "only the likeliest" in text(widget) and text(widget).count('class="node') < 100
+    assert "Only the likeliest" in text(widget) and text(widget).count('class="node') < 100
     assert "small grammar" in text(cky.ChartQuiz(grammar, "She eats."))
 
 
@@ -105,7 +105,7 @@ def test_without_dot_there_is_a_line_and_the_same_still(toy, monkeypatch, tmp_pa
     monkeypatch.setenv("PATH", str(tmp_path))
     widget = cky.ForestWidget(toy, SENTENCE)
     assert "install Graphviz" in text(widget) and "Trees: 2." in text(widget)
-    assert widget.still() == still
+    assert "Each dot" not in text(widget) and widget.still() == still
 
 
 def test_the_shares_add_up_with_our_ranking_or_the_students(toy):
@@ -180,7 +180,7 @@ def test_a_clicked_cell_is_asked_once_the_cells_inside_it_are_filled(toy):
 def test_a_clicked_bar_shows_its_tree_beside_the_best(toy):
     widget = cky.NBestWidget(toy, SENTENCE)
     widget.click("1")
-    trees = text(widget).partition("Click a bar")[0]
+    trees = text(widget).partition("Of all the probability")[0]
     assert re.findall(r'<g class="cky-focus".*?>(\w+)</text>', trees) == ["NP"]
     widget = cky.NBestWidget(toy, SENTENCE + " in the park")
     widget.click("2")

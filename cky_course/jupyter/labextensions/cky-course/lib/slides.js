@@ -1,11 +1,15 @@
 // What jupyterlab-deck lacks for a lecture: keys and clicks that do one thing, a kept place, titles,
-// and stored pictures that fit. Widgets fit themselves, when they hear the event "cky-slide".
+// and slides that fill the screen. Widgets fit themselves, when they hear the event "cky-slide".
 
-const MIN_ZOOM = 0.4; // a picture that does not fit even so keeps its size, and the slide scrolls
-const MAX_ZOOM = 1.75;
-const ZOOM_STEP = 0.025;
+// The sizes that grow while a slide has room, in this order, from the least to the most.
+// Pictures are lettered at 16px and then zoomed; the others are in pixels.
+const SIZES = { "--zoom": [0.4, 2.25], "--text": [24, 34], "--gap": [0, 36] };
+const HALVINGS = 7;
+const MARGIN = 12; // pixels below the last cell
 const NOTE = '.jp-RenderedHTML:is(:empty, :has(> .cky-note))'; // a progress bar or a notice
 const PICTURES = `.jp-deck-mod-onscreen :is(.jp-RenderedHTML, .jp-RenderedSVG):not(${NOTE})`;
+const UNWRAPPED = "[data-picture], .jp-RenderedText, .jp-MarkdownOutput, pre, .cm-scroller";
+const TEXT_BOXES = ".jp-Deck :is(.widget-text input[type=text], .widget-textarea textarea)";
 const HEADINGS = ".jp-MarkdownOutput :is(h1, h2, h3)";
 const PLACE = "cky-course:slide";
 const SETTLING = 300; // milliseconds for Jupyter to lay the page out, as a show starts or stops
@@ -50,19 +54,19 @@ function holdInView(cell) {
 }
 
 let beforeReload = JSON.parse(sessionStorage.getItem(PLACE));
-let [firstShown, leaving] = [null, null];
+let [firstShown, lastActive, leaving] = [null, null, null];
 
 /** A reload goes on with the same step, and Escape leaves the notebook at the same slide. */
 function keepPlace() {
   const cells = [...document.querySelectorAll(".jp-Deck .jp-Cell")];
   const [last, first] = [firstShown, cells.find((cell) => cell.matches(".jp-deck-mod-onscreen"))];
+  const active = cells.findIndex((cell) => cell.matches(".jp-mod-active"));
   if (first || !cells.length) firstShown = first; // a show is blank for a moment as it stops
   if (first) {
     if (beforeReload?.cells === cells.length) {
       activate(cells[beforeReload.active]);
       beforeReload = null;
     }
-    const active = cells.findIndex((cell) => cell.matches(".jp-mod-active"));
     if (active >= 0) sessionStorage.setItem(PLACE, JSON.stringify({ cells: cells.length, active }));
   } else if (cells.length) {
     clearTimeout(leaving);
@@ -71,7 +75,15 @@ function keepPlace() {
     sessionStorage.removeItem(PLACE);
     holdInView(last);
   }
-  if (firstShown !== last) dispatchEvent(new Event("cky-slide"));
+  if (firstShown !== last || active !== lastActive) setTyped("");
+  lastActive = active;
+}
+
+/** A long typed sentence takes the room of the slide's question, which was about another one. */
+function setTyped(state) {
+  const slide = document.querySelector(".jp-Deck .jp-Notebook");
+  if (slide) slide.dataset.typed = state;
+  dispatchEvent(new Event("cky-slide"));
 }
 
 /** A slide with no heading carries on under the last one before it. */
@@ -83,30 +95,44 @@ function titleSlide() {
   else delete first?.dataset.title;
 }
 
-/** Make the pictures on the slide as large as will fit, by binary search. */
-function zoomToFit(slide, pictures) {
-  const zoomTo = (zoom) => pictures.forEach((each) => each.style.setProperty("--zoom", zoom));
-  const isWide = (box) => box.scrollWidth > box.clientWidth + 1;
-  let [fits, overflows] = [MIN_ZOOM, MAX_ZOOM];
-  while (overflows - fits > ZOOM_STEP) {
-    const zoom = (fits + overflows) / 2;
-    zoomTo(zoom);
-    if (slide.scrollHeight > slide.clientHeight || pictures.some(isWide)) overflows = zoom;
-    else fits = zoom;
+/** The largest value that `fits`, by binary search. If none does, it is the least. */
+function largest([low, high], fits) {
+  for (let step = 0; step < HALVINGS; step++) {
+    const middle = (low + high) / 2;
+    [low, high] = fits(middle) ? [middle, high] : [low, middle];
   }
-  zoomTo(fits > MIN_ZOOM ? fits : 1);
+  return low;
 }
 
-/** Each trial zoom lays the slide out afresh, so search only when some size has changed. */
+/** Pictures take the room first, then text, and then the gaps between them. */
+function grow(slide, cells) {
+  const set = (name, value) => cells.forEach((cell) => cell.style.setProperty(name, value));
+  const boxes = cells.flatMap((cell) => [...cell.querySelectorAll(UNWRAPPED)]);
+  const isWide = (box) => box.scrollWidth > box.clientWidth + 1;
+  const isTall = () => cells.at(-1).getBoundingClientRect().bottom + slide.scrollTop > innerHeight - MARGIN;
+  for (const name in SIZES) set(name, SIZES[name][0]);
+  for (const name in SIZES) {
+    const fits = (value) => (set(name, value), !isTall() && !boxes.some(isWide));
+    const value = largest(SIZES[name], fits);
+    // A picture that is too large at any zoom keeps its own size, and the slide scrolls.
+    set(name, name === "--zoom" && value === SIZES[name][0] ? 1 : value);
+  }
+}
+
+/** Each trial lays the slide out afresh, so search only when some size has changed. */
 function fitSlide() {
   const slide = document.querySelector(".jp-Deck .jp-Notebook");
-  const pictures = [...(slide?.querySelectorAll(PICTURES) ?? [])];
-  if (!pictures.length) return;
-  for (const picture of pictures) picture.dataset.picture = ""; // for slides.css
-  const sizes = () => [innerHeight, ...[slide, ...pictures].map((box) => [box.scrollWidth, box.scrollHeight])].join();
-  if (pictures[0].dataset.fittedTo === sizes()) return;
-  zoomToFit(slide, pictures);
-  pictures[0].dataset.fittedTo = sizes();
+  const cells = [...(slide?.querySelectorAll(".jp-deck-mod-onscreen") ?? [])];
+  if (!cells.length) return;
+  if (cells.some((cell) => cell.querySelector(".cky-panel"))) { // a widget takes all the room itself
+    for (const cell of cells) for (const name in SIZES) cell.style.removeProperty(name);
+    return;
+  }
+  for (const picture of slide.querySelectorAll(PICTURES)) picture.dataset.picture = ""; // for slides.css
+  const sizes = () => [innerWidth, innerHeight, ...cells.map((cell) => cell.scrollHeight)].join();
+  if (cells[0].dataset.fittedTo === sizes()) return;
+  grow(slide, cells);
+  cells[0].dataset.fittedTo = sizes();
 }
 
 for (const name of ["theme.css", "slides.css"]) {
@@ -114,8 +140,10 @@ for (const name of ["theme.css", "slides.css"]) {
   document.head.append(Object.assign(document.createElement("link"), styles));
 }
 const changes = { subtree: true, childList: true, attributeFilter: ["class"] };
-for (const task of [titleSlide, keepPlace, fitSlide]) new MutationObserver(task).observe(document.body, changes);
+for (const task of [titleSlide, fitSlide, keepPlace]) new MutationObserver(task).observe(document.body, changes);
 for (const type of ["mousedown", "focusin", "keydown"]) window.addEventListener(type, keepFromNotebook, { capture: true });
 document.addEventListener("load", fitSlide, { capture: true }); // an image has no size until then
+document.addEventListener("change", ({ target }) => target.matches(TEXT_BOXES) && setTyped("typed"));
+window.addEventListener("cky-cramped", () => document.querySelector('[data-typed="typed"]') && setTyped("cramped"));
 window.addEventListener("resize", fitSlide);
 window.addEventListener("keydown", passKeyToShow, { capture: true });

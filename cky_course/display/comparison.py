@@ -6,7 +6,7 @@ from cky_course.analysis.comparison import Example, Kind, ParserComparison
 from cky_course.display.layout import NO_MATHS, chip, paragraph, picture_of
 from cky_course.display.theme import styled
 
-BAR = 9  # the width of the longest bar, in ems
+BAR = 6  # the width of the longest bar, in ems
 LEFT, RIGHT = "text-align:left", "text-align:right"
 
 

@@ -109,6 +109,7 @@ def sights(widget, frame, lengths=tuple(SENTENCES), clicks=3):
             widget.get_by_role("tab", name=tab, exact=True).click()
 
     def use(tokens):
+        views = widget.locator(".widget-toggle-buttons .mod-active").all_inner_texts()
         yield from look(tokens, "opened")
         for selector in CLICKABLE:
             controls = widget.locator(selector).filter(visible=True)
@@ -118,6 +119,8 @@ def sights(widget, frame, lengths=tuple(SENTENCES), clicks=3):
                     name = control.get_attribute("aria-label") or control.text_content() or "box"
                     control.dispatch_event("click")  # the middle of an arc is not on the arc
                     yield from look(tokens, name.strip())
+        for view in views:  # or the next sentence would be seen only in the last view
+            widget.get_by_role("button", name=view, exact=True).click()
 
     boxes = widget.locator(".cky-wide :is(input[type=text], textarea)").filter(visible=True).all()
     own = [box.input_value() for box in boxes]
@@ -127,7 +130,7 @@ def sights(widget, frame, lengths=tuple(SENTENCES), clicks=3):
             if not type_long_sentence(widget, sentences[tokens]):
                 return
             settle(widget.page)
-            if "Words to try" not in widget.inner_text():
+            if not re.search("Words to try|This grammar knows", widget.inner_text()):
                 break
         yield from use(tokens)
     for box, text in zip(boxes, own):  # for the slide's answer, which is about these

@@ -6,8 +6,9 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.look import CUT_OFF, SMALLEST_TEXT, sights
-from tests.browser.tour import SHOWN_WIDGET, demos, open_lesson
+from cky_course.problems import KINDS
+from tests.browser.look import CUT_OFF, FISH_SENTENCES, SMALLEST_TEXT, notebook_of, sights
+from tests.browser.tour import SHOWN_WIDGET, demos, open_lesson, type_long_sentence
 
 LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("[0-9]*.ipynb"))
 SETTING = "control => [control.value, control.checked, control.ariaValueNow]"
@@ -116,6 +117,33 @@ def test_a_show_keeps_its_place_through_clicks_a_reload_and_escape(notebooks):
     expect(page.get_by_role("heading", name="Cycles")).to_be_in_viewport()
 
 
+def present(notebooks, *demos, prompt=""):
+    """Gives each demo's widget in turn, as its slide comes up."""
+    notebook = notebook_of(demos)
+    notebook.cells[0].source = "import cky_course as cky"
+    for cell in notebook.cells[1::2]:
+        cell.source += prompt
+    nbformat.write(notebook, notebooks.lab.folder / "demos.ipynb")
+    notebooks.run("demos.ipynb")
+    notebooks.command("deck:start")
+    for step in notebooks.page.evaluate(STEPS)[1::2]:
+        notebooks.page.evaluate(MEASURE_SLIDE, step)
+        expect(notebooks.page.locator(SHOWN_WIDGET)).to_be_visible()
+        yield notebooks.page.locator(SHOWN_WIDGET)
+
+
+def test_the_question_gives_way_to_a_long_sentence_and_comes_back(notebooks):
+    prompt = "\n\nThe question." + "\n\nIt goes on." * 3
+    widget = next(present(notebooks, "cky.InsideOutsideWidget()", prompt=prompt))
+    question = notebooks.page.get_by_role("paragraph").filter(has_text="The question")
+    type_long_sentence(widget, FISH_SENTENCES[14])
+    expect(question).to_be_hidden()
+    assert widget.evaluate(SMALLEST_TEXT)[0] >= 18
+    type_long_sentence(widget, "she eats fish")
+    expect(widget.locator(".cky-cell")).to_have_count(6)
+    expect(question).to_be_in_viewport()
+
+
 def faults_in_use(page, **how):
     """Of the widget on this slide, if there is one, while it is typed in and clicked."""
     frame = page.locator(".jp-Deck .jp-Notebook")
@@ -145,6 +173,12 @@ def test_a_clicker_goes_through_the_demos_and_each_can_be_read_in_use(notebooks)
     assert not faults, "\n".join(faults)
     page.keyboard.press("Escape")
     expect(page.locator(".jp-Deck")).to_have_count(0)
+
+
+def test_every_kind_of_problem_can_be_read_on_a_slide(notebooks):
+    hard = [f"cky.PracticeWidget({kind!r}, size='hard')" for kind in KINDS]
+    for demo, _ in zip(hard, present(notebooks, *hard), strict=True):
+        assert not [*faults_in_use(notebooks.page, lengths=(), clicks=1)], demo
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)

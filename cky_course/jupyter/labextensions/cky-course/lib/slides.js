@@ -13,6 +13,7 @@ const TEXT_BOXES = ".jp-Deck :is(.widget-text input[type=text], .widget-textarea
 const HEADINGS = ".jp-MarkdownOutput :is(h1, h2, h3)";
 const PLACE = "cky-course:slide";
 const SETTLING = 300; // milliseconds for Jupyter to lay the page out, as a show starts or stops
+const ANSWERING = 1000; // milliseconds for a typed sentence's picture to replace the last one
 const SHOW_KEYS = ["PageDown", "PageUp", "Escape"];
 
 /** Take the show's keys before a control can, and give them to Jupyter's shortcuts. */
@@ -79,11 +80,18 @@ function keepPlace() {
   lastActive = active;
 }
 
-/** A long typed sentence takes the room of the slide's question, which was about another one. */
-function setTyped(state) {
+/** The state is "typed" from then until the next step, or "cramped", which hides the slide's prose. */
+function setTyped(state, delay = 0) {
   const slide = document.querySelector(".jp-Deck .jp-Notebook");
+  const tellWidgets = () => dispatchEvent(new Event("cky-slide"));
   if (slide) slide.dataset.typed = state;
-  dispatchEvent(new Event("cky-slide"));
+  if (delay) setTimeout(tellWidgets, delay);
+  else tellWidgets();
+}
+
+/** A long typed sentence takes the room of the slide's question, which was about another one. */
+function giveRoom() {
+  if (document.querySelector('[data-typed="typed"]')) setTyped("cramped");
 }
 
 /** A slide with no heading carries on under the last one before it. */
@@ -143,7 +151,7 @@ const changes = { subtree: true, childList: true, attributeFilter: ["class"] };
 for (const task of [titleSlide, fitSlide, keepPlace]) new MutationObserver(task).observe(document.body, changes);
 for (const type of ["mousedown", "focusin", "keydown"]) window.addEventListener(type, keepFromNotebook, { capture: true });
 document.addEventListener("load", fitSlide, { capture: true }); // an image has no size until then
-document.addEventListener("change", ({ target }) => target.matches(TEXT_BOXES) && setTyped("typed"));
-window.addEventListener("cky-cramped", () => document.querySelector('[data-typed="typed"]') && setTyped("cramped"));
+document.addEventListener("change", ({ target }) => target.matches(TEXT_BOXES) && setTyped("typed", ANSWERING));
+window.addEventListener("cky-cramped", giveRoom);
 window.addEventListener("resize", fitSlide);
 window.addEventListener("keydown", passKeyToShow, { capture: true });

@@ -44,6 +44,7 @@ function arrange(stage, parts, chosen) {
   for (const { node, tab } of parts) {
     node.style.cssText = `max-width:${stage.offsetWidth / zooms.panel - 4}px`;
     node.hidden = node.role = null;
+    node.classList.remove("cky-front"); // which hides its title
     tab.hidden = parts.length < 2;
   }
   const room = roomFor(stage, slide);

@@ -181,6 +181,24 @@ def test_every_kind_of_problem_can_be_read_on_a_slide(notebooks):
         assert not [*faults_in_use(notebooks.page, lengths=(), clicks=1)], demo
 
 
+def test_a_game_of_arc_eager_stays_on_its_slide(notebooks):
+    next(present(notebooks, "cky.ArcEagerWidget(hints=True)"))
+    assert not [*faults_in_use(notebooks.page, lengths=(14,), clicks=7)]
+
+
+def test_the_sentence_behind_each_bar_of_errors_can_be_read(notebooks):
+    widget = next(present(notebooks, 'cky.ProjectWidget(cky.load_treebank("sample"))'))
+    bars, frame = widget.locator("[data-pick]"), notebooks.page.locator(".jp-Deck .jp-Notebook")
+    for bar in range(8):
+        widget.get_by_label("Show").select_option(index=0)
+        expect(widget).to_contain_text("Missed or extra")
+        bars.nth(bar).click()
+        expect(widget).to_contain_text("errors for its length")
+        words = widget.locator("svg").first.locator("[font-style=italic]").count()
+        for sight in sights(widget, frame, lengths=(), clicks=0):
+            assert not [*sight._replace(tokens=words).faults(on_slide=True)], bar
+
+
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 def test_each_slide_of_a_lesson_has_a_title_and_fits_and_can_be_read(notebooks, lesson):
     page = notebooks.page

@@ -100,6 +100,15 @@ def test_words_and_labels_stay_text_in_dot():
     assert {*words, tag, "TOP 0–2"} <= set(ElementTree.fromstring(svg).itertext())
 
 
+def test_a_long_quiz_shortens_its_cells_and_a_click_lists_them(toy):
+    quiz = cky.ChartQuiz(toy, "the girl saw the dog" + " with a telescope" * 3)
+    for _ in range(14 * 15 // 2):
+        quiz.buttons["Show me"].click()
+    assert "there is a parse" in text(quiz) and ">S …<" in quiz.picture.value
+    quiz.click("0,14")
+    assert "TOP → S" in text(quiz).partition("The chart is full")[0]
+
+
 def test_without_dot_there_is_a_line_and_the_same_still(toy, monkeypatch, tmp_path):
     still = cky.ForestWidget(toy, SENTENCE).still()
     monkeypatch.setenv("PATH", str(tmp_path))

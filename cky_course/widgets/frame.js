@@ -40,9 +40,9 @@ function pack(axis, [main, ...panels], room, zooms) {
 function arrange(stage, parts, chosen) {
   const slide = stage.closest(".jp-Deck .jp-Notebook");
   if (!parts.length || !stage.offsetWidth || (slide && !stage.closest(".jp-deck-mod-onscreen"))) return;
-  const zooms = slide ? ON_SLIDE : ON_PAGE;
+  const [zooms, width] = [slide ? ON_SLIDE : ON_PAGE, stage.offsetWidth];
   for (const { node, tab } of parts) {
-    node.style.cssText = `max-width:${stage.offsetWidth / zooms.panel - 4}px`;
+    node.style.cssText = `zoom:${node.style.zoom || 1};max-width:${width / zooms.panel - 4}px`;
     node.hidden = node.role = null;
     node.classList.remove("cky-front"); // which hides its title
     tab.hidden = parts.length < 2;

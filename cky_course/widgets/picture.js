@@ -83,8 +83,9 @@ function render({ model, el }) {
     const tab = Object.assign(document.createElement("button"), { role: "tab", textContent: name, hidden: true });
     tab.dataset.tab = name;
     tab.ariaControlsElements = [node];
-    const size = model.get("steady") && parts.find((old) => old.name === name)?.size;
-    return { name, node, tab, least: size || [0, 0] };
+    const old = parts.find((part) => part.name === name);
+    node.style.zoom = old?.node.style.zoom ?? 1; // it seldom changes, and a change costs a second layout
+    return { name, node, tab, least: (model.get("steady") && old?.size) || [0, 0] };
   }
 
   function show() {

@@ -68,5 +68,8 @@ function arrange(stage, parts, chosen) {
     tab.tabIndex = part === front ? 0 : -1;
   }
   stage.dataset.panels = axis ? "below" : "beside";
-  if (slide && front.node.style.zoom < zooms.panel) dispatchEvent(new Event("cky-cramped"));
+  // Letters and borders are rounded afresh at each zoom, so a row can come out a little too wide.
+  const [{ style }, excess] = [front.node, stage.scrollWidth - stage.clientWidth];
+  if (excess > 0) style.zoom = Math.max(zooms.least, style.zoom - (2 * excess) / front.size[0]);
+  if (slide && style.zoom < zooms.panel) dispatchEvent(new Event("cky-cramped"));
 }

@@ -76,22 +76,34 @@ function keepPlace() {
     sessionStorage.removeItem(PLACE);
     holdInView(last);
   }
-  if (firstShown !== last || active !== lastActive) setTyped("");
+  if (firstShown !== last || active !== lastActive) {
+    setTyped("");
+    tellWidgets();
+  }
   lastActive = active;
 }
 
+function tellWidgets() {
+  dispatchEvent(new Event("cky-slide"));
+}
+
 /** The state is "typed" from then until the next step, or "cramped", which hides the slide's prose. */
-function setTyped(state, delay = 0) {
-  const slide = document.querySelector(".jp-Deck .jp-Notebook");
-  const tellWidgets = () => dispatchEvent(new Event("cky-slide"));
-  if (slide) slide.dataset.typed = state;
-  if (delay) setTimeout(tellWidgets, delay);
-  else tellWidgets();
+function setTyped(state) {
+  document.querySelector(".jp-Deck .jp-Notebook")?.setAttribute("data-typed", state);
+}
+
+/** Widgets are told later, or the last sentence's picture would ask for the room again. */
+function noteTyping({ target }) {
+  if (!target.matches(TEXT_BOXES)) return;
+  setTyped("typed");
+  setTimeout(tellWidgets, ANSWERING);
 }
 
 /** A long typed sentence takes the room of the slide's question, which was about another one. */
 function giveRoom() {
-  if (document.querySelector('[data-typed="typed"]')) setTyped("cramped");
+  if (!document.querySelector('[data-typed="typed"]')) return;
+  setTyped("cramped");
+  tellWidgets();
 }
 
 /** A slide with no heading carries on under the last one before it. */
@@ -151,7 +163,7 @@ const changes = { subtree: true, childList: true, attributeFilter: ["class"] };
 for (const task of [titleSlide, fitSlide, keepPlace]) new MutationObserver(task).observe(document.body, changes);
 for (const type of ["mousedown", "focusin", "keydown"]) window.addEventListener(type, keepFromNotebook, { capture: true });
 document.addEventListener("load", fitSlide, { capture: true }); // an image has no size until then
-document.addEventListener("change", ({ target }) => target.matches(TEXT_BOXES) && setTyped("typed", ANSWERING));
+document.addEventListener("change", noteTyping);
 window.addEventListener("cky-cramped", giveRoom);
 window.addEventListener("resize", fitSlide);
 window.addEventListener("keydown", passKeyToShow, { capture: true });

@@ -20,7 +20,7 @@ NOT_PROSE = re.compile(
     r"```.*?```|\$\$.*?\$\$|\$.*?\$|^\|[^\n]*|\]\(.*?\)", re.DOTALL | re.MULTILINE
 )
 FIGURE = re.compile(r"^(```|\$\$|\||1\. )", re.MULTILINE)  # code, a formula, a table, or steps
-MAX_WORDS = 50  # with its answer; aim for 40
+MAX_WORDS, MAX_WITH_ANSWER = 45, 50  # aim for 40
 PICTURE = re.compile(r'src="data:[^"]*"')
 
 
@@ -78,8 +78,10 @@ def test_every_slide_opens_with_text_under_a_title(lesson):
 
 
 def test_a_slide_has_few_words(lesson):
-    counts = {s[0]["id"]: sum(map(count_words, texts(s).values())) for s in slides(lesson)}
-    assert not {name: count for name, count in counts.items() if count > MAX_WORDS}
+    for slide in slides(lesson):
+        words = [count_words(text) for text in texts(slide).values()]
+        most = MAX_WITH_ANSWER if texts(slide, "code") else MAX_WORDS
+        assert max(words) <= MAX_WORDS and sum(words) <= most, slide[0]["id"]
 
 
 def test_every_slide_has_a_picture_but_the_title_and_the_summary(lesson):
